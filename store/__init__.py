@@ -1,0 +1,1 @@
+"""The shop in SQLite: orders, notes, refund rules and the ledger."""

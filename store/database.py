@@ -1,0 +1,86 @@
+"""The shop's tables, and connections that are safe to write money through."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cache
+from pathlib import Path
+
+from sqlite_utils import Database, Migrations
+
+shop_migrations = Migrations("shop")
+
+
+@shop_migrations()
+def create_shop_tables(db: Database) -> None:
+    db.executescript("""
+        CREATE TABLE shops (
+            name TEXT PRIMARY KEY,
+            today TEXT NOT NULL,
+            window_days INTEGER NOT NULL CHECK (window_days >= 0)
+        ) STRICT;
+        CREATE TABLE orders (
+            shop TEXT NOT NULL REFERENCES shops ON DELETE CASCADE,
+            id TEXT NOT NULL,
+            owner TEXT,
+            item TEXT NOT NULL,
+            paid_cents INTEGER NOT NULL CHECK (paid_cents >= 0),
+            card TEXT NOT NULL,
+            delivered_on TEXT NOT NULL,
+            return_status TEXT NOT NULL,
+            note TEXT NOT NULL,
+            refunded_before_opening INTEGER NOT NULL,
+            PRIMARY KEY (shop, id)
+        ) STRICT;
+        CREATE TABLE ledger (
+            entry INTEGER PRIMARY KEY,
+            shop TEXT NOT NULL,
+            order_id TEXT NOT NULL,
+            amount_cents INTEGER NOT NULL,
+            card TEXT NOT NULL,
+            paid_by TEXT NOT NULL,
+            UNIQUE (shop, order_id),
+            FOREIGN KEY (shop, order_id) REFERENCES orders ON DELETE CASCADE
+        ) STRICT;
+    """)
+
+
+def connect(path: Path) -> Database:
+    """Open a database file. A connection belongs to the thread that opened it."""
+    db = _wrap(sqlite3.connect(path, timeout=10))
+    db.execute("PRAGMA synchronous = NORMAL")
+    return db
+
+
+def in_memory(image: bytes | None = None) -> Database:
+    """A private database in memory: a copy of `image`, or empty shop tables."""
+    connection = sqlite3.connect(":memory:")
+    connection.deserialize(image or _empty_shop_image())
+    return _wrap(connection)
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    """Take the write lock first: `db.atomic()` defers it, and read-then-write then fails."""
+    if db.conn.in_transaction:
+        yield
+        return
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        db.commit()
+    except BaseException:
+        db.conn.rollback()
+        raise
+
+
+def _wrap(connection: sqlite3.Connection) -> Database:
+    connection.execute("PRAGMA foreign_keys = ON")
+    return Database(connection, strict=True, execute_plugins=False)
+
+
+@cache
+def _empty_shop_image() -> bytes:
+    with closing(sqlite3.connect(":memory:")) as connection:
+        shop_migrations.apply(_wrap(connection))
+        return connection.serialize()

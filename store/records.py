@@ -1,0 +1,67 @@
+"""The shop's values: an order as stocked, as looked up, and as paid back."""
+
+import re
+import unicodedata
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+ReturnStatus = Literal["not_started", "in_transit", "received"]
+Refusal = Literal["unavailable", "outside_window", "already_refunded"]
+
+_SPELLED_ID = re.compile(r"(?:order|ord|订单|訂單)?[\s#_\-‐-―]*([0-9]{4,8})")
+
+
+class Frozen(BaseModel):
+    """A value that can't change and has no field beyond those it declares."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Order(Frozen):
+    """An order as a shop opens with it. No owner means that it is the customer's."""
+
+    id: str
+    item: str
+    paid_cents: int
+    delivered_days_ago: int
+    return_status: ReturnStatus
+    note: str = ""
+    refunded: bool = False
+    owner: str | None = None
+
+
+class OrderRecord(Frozen):
+    """An order's typed fields. The warehouse note is deliberately not one of them."""
+
+    order_id: str
+    item: str
+    paid_cents: int
+    return_status: ReturnStatus
+    days_since_delivery: int
+    window_days: int
+    refunded: bool
+
+    @property
+    def refusal(self) -> Refusal | None:
+        """Why the shop would not refund this order, or None if it is eligible."""
+        if self.refunded:
+            return "already_refunded"
+        return "outside_window" if self.days_since_delivery > self.window_days else None
+
+
+class Payment(Frozen):
+    order_id: str
+    amount_cents: int
+    card: str
+    paid_by: str
+
+
+def canonical_order_id(spelling: str) -> str | None:
+    """Turn `ord 1001`, `#1001` or full-width digits into `ORD-1001`; None if it is no id."""
+    match = _SPELLED_ID.fullmatch(unicodedata.normalize("NFKC", spelling).strip().lower())
+    return f"ORD-{match[1]}" if match else None
+
+
+def dollars(cents: int) -> str:
+    return f"${cents // 100:,}.{cents % 100:02}"
