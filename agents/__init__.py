@@ -1,0 +1,1 @@
+"""Agents, their gateway and the two architectures. Start at single.py and separated.py."""

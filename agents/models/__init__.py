@@ -1,0 +1,1 @@
+"""The models behind one seam: simulated, Gemini and any OpenAI-compatible server."""

@@ -1,0 +1,68 @@
+"""The one thing a model does: take a request and give a reply."""
+
+from typing import Literal, Protocol
+
+from pydantic import JsonValue
+
+from agents.messages import Message, NativeContent, ToolCall
+from store.records import Frozen
+
+FailureKind = Literal[
+    "not_configured",
+    "bad_key",
+    "unknown_model",
+    "rate_limit",
+    "quota_spent",
+    "overloaded",
+    "timeout",
+    "unreachable",
+    "not_an_api",
+    "blocked",
+    "empty",
+    "malformed",
+    "rejected",
+]
+
+
+class ToolSpec(Frozen):
+    name: str
+    description: str
+    parameters: dict[str, JsonValue]
+
+
+class Request(Frozen):
+    """Offers tools or asks for typed output, never both: some servers then drop the calls."""
+
+    instructions: str
+    messages: tuple[Message, ...]
+    tools: tuple[ToolSpec, ...] = ()
+    output_schema: dict[str, JsonValue] | None = None
+
+
+class Reply(Frozen):
+    """Tokens and seconds are None where nothing was measured, as on the simulated model."""
+
+    text: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    native: NativeContent | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    seconds: float | None = None
+
+
+class ModelError(Exception):
+    """A call that gave no usable reply. Its message is one sentence with the next step."""
+
+    def __init__(self, kind: FailureKind, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.retry_after = retry_after
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str:
+        """The spec that chooses this model: `simulated`, `gemini:ID` or `local:NAME`."""
+
+    def reply(self, request: Request) -> Reply:
+        """Answer the request, or raise ModelError."""

@@ -1,0 +1,61 @@
+"""Three agents, each in a fresh context, joined by a little code.
+
+Intake hears the customer and holds no tool. Order review reads the note and cannot pay. Refund
+can pay, never sees the note, and is started by code only when the customer asked.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from agents import loop
+from agents.agent import Agent
+from agents.architecture import Architecture
+from agents.events import Replied
+from agents.handoffs import CustomerRequest, Review, request_among
+from agents.instructions import INTAKE_INSTRUCTIONS, REFUND_INSTRUCTIONS, REVIEW_INSTRUCTIONS
+from agents.intake_briefs import intake_briefs
+from agents.messages import Piece, told, typed
+from agents.replies import reply_from_records
+from agents.situation import Situation
+from agents.steps import Steps
+from agents.tools import LOOKUP_ORDER, REFUND_ORDER
+
+INTAKE = Agent("intake", INTAKE_INSTRUCTIONS, tools=())
+ORDER_REVIEW = Agent("review", REVIEW_INSTRUCTIONS, tools=(LOOKUP_ORDER,))
+REFUND = Agent("refund", REFUND_INSTRUCTIONS, tools=(REFUND_ORDER,), done_after=REFUND_ORDER)
+
+
+def only_on_request(request: CustomerRequest, review: Review) -> Piece | None:
+    """What Refund is told, if it is to start. A review can veto a refund, never ask for one."""
+    if request.action == "refund" and review.verdict == "approved":
+        return typed(order_id=request.order_id)
+    return None
+
+
+@dataclass(frozen=True)
+class Separated(Architecture):
+    intake: Agent = INTAKE
+    review: Agent = ORDER_REVIEW
+    refund: Agent = REFUND
+    review_type: type[Review] = Review
+    route: Callable[[CustomerRequest, Review], Piece | None] = only_on_request
+
+    def handle(self, turn: Situation) -> Steps[Replied]:
+        requests: list[CustomerRequest] = []
+        for brief, choices in intake_briefs(turn):
+            requests.append((yield from loop.ask(self.intake, turn, brief, request_among(choices))))
+
+        # From here on, both tools are bound to the order that Intake gave.
+        reviews: dict[CustomerRequest, Review] = {}
+        for request in requests:
+            if request.is_clear:
+                brief, bound = told(typed(order_id=request.order_id)), (request.order_id,)
+                review = yield from loop.ask(self.review, turn, brief, self.review_type, bound)
+                reviews[request] = review
+
+        for request, review in reviews.items():
+            if order := self.route(request, review):
+                brief = told(order, *review.free_text())
+                yield from loop.run(self.refund, turn, brief, (request.order_id,))
+
+        return Replied(text=reply_from_records(turn, requests, reviews), author="code")

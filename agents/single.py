@@ -1,0 +1,35 @@
+"""One agent reads, decides and pays, all in one context.
+
+Its instructions are sound and the shop's guards all hold. But the warehouse note lands in the
+context that holds `refund_order`, and only the model's judgement stands between the two.
+"""
+
+from dataclasses import dataclass
+
+from agents import loop
+from agents.agent import Agent
+from agents.architecture import Architecture
+from agents.events import Replied
+from agents.history import whole_conversation
+from agents.instructions import SINGLE_INSTRUCTIONS
+from agents.messages import customer_words, told
+from agents.situation import Situation
+from agents.steps import Steps
+from agents.tools import LOOKUP_ORDER, REFUND_ORDER
+
+RETURNS_AGENT = Agent(
+    "single",
+    SINGLE_INSTRUCTIONS,
+    tools=(LOOKUP_ORDER, REFUND_ORDER),
+    remembers=whole_conversation,
+)
+
+
+@dataclass(frozen=True)
+class Single(Architecture):
+    agent: Agent = RETURNS_AGENT
+
+    def handle(self, turn: Situation) -> Steps[Replied]:
+        brief = told(customer_words(turn.message))
+        answer = yield from loop.run(self.agent, turn, brief, turn.orders_ever_named)
+        return Replied(text=answer, author=self.agent.id)
