@@ -1,0 +1,56 @@
+"""From a spec such as `gemini` or `local:NAME` to a model that is ready to call."""
+
+import re
+from typing import Literal
+
+from agents.messages import Piece, told
+from agents.models.gemini import DEFAULT_GEMINI_ID, GeminiModel, GeminiService
+from agents.models.gemini_access import GeminiAccess, gemini_is_configured
+from agents.models.local import LocalModel, LocalServer
+from agents.models.retry import OnWait, Retrying
+from agents.models.seam import Model, ModelError, Request
+
+__all__ = ["check_connection", "default_spec", "gemini_is_configured", "list_models", "open_model"]
+
+# A Gemini id becomes part of a URL, so it may hold nothing that could change the path.
+_GEMINI_SPEC = re.compile(r"gemini(?::(?:models/)?(?P<id>[A-Za-z0-9][A-Za-z0-9._@-]{0,99}))?")
+_LOCAL_SPEC = re.compile(r"local:(?P<name>\S.{0,299})")
+_GREETING = Request(
+    instructions="Answer in one word.", messages=(told(Piece(origin="customer", text="Say OK.")),)
+)
+
+
+def default_spec() -> str:
+    return f"gemini:{DEFAULT_GEMINI_ID}" if gemini_is_configured() else "simulated"
+
+
+def open_model(spec: str, *, api_key: str | None = None, on_wait: OnWait | None = None) -> Model:
+    """Uses no network and imports no SDK. `api_key` is a Gemini key that a visitor pasted."""
+    spec = spec.strip()
+    if spec == "simulated":
+        from agents.models.simulated import SimulatedModel
+
+        return SimulatedModel()
+    if gemini := _GEMINI_SPEC.fullmatch(spec):
+        service = GeminiService(GeminiAccess.choose(api_key))
+        return Retrying(GeminiModel(service, gemini["id"] or DEFAULT_GEMINI_ID), on_wait)
+    if spec.isprintable() and (local := _LOCAL_SPEC.fullmatch(spec)):
+        return Retrying(LocalModel(LocalServer.from_environment(), local["name"]), on_wait)
+    # The spec is not repeated, in case a key was pasted in its place.
+    message = "That is not a model: use simulated, gemini, gemini:ID or local:NAME."
+    raise ModelError("not_configured", message)
+
+
+def list_models(provider: Literal["gemini", "local"], *, api_key: str | None = None) -> list[str]:
+    """The specs of the provider's models that can generate text."""
+    if provider == "gemini":
+        names = GeminiService(GeminiAccess.choose(api_key)).model_ids()
+    else:
+        names = LocalServer.from_environment().model_names()
+    return sorted({f"{provider}:{name}" for name in names})
+
+
+def check_connection(model: Model) -> str:
+    """Make one small call. Returns a sentence, or raises ModelError."""
+    seconds = model.reply(_GREETING).seconds
+    return f"{model.name} answered" + ("." if seconds is None else f" in {seconds:.1f} s.")
