@@ -1,11 +1,15 @@
-"""Which of the desk's two languages the customer is writing in."""
+"""The desk's two languages: which one a customer writes in, and their word lists."""
 
 import re
+import tomllib
 from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 from typing import Literal
 
 Language = Literal["en", "zh"]
 
+_WORD_LISTS = Path(__file__).parent.parent / "seed_data" / "language"
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _LATIN_WORD = re.compile(r"(?!ord\b|ord[0-9]|ok\b)\b[a-z]+", re.IGNORECASE | re.ASCII)
 
@@ -17,3 +21,9 @@ def language_of(newest_first: Iterable[str]) -> Language:
         if han or latin:
             return "zh" if han > latin or han == latin == 1 else "en"
     return "en"
+
+
+@cache
+def word_lists(name: str) -> dict[str, list[str]]:
+    """The lists in one file under seed_data/language, read on first use."""
+    return tomllib.loads((_WORD_LISTS / f"{name}.toml").read_text(encoding="utf-8"))

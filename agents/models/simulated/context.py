@@ -1,0 +1,72 @@
+"""A request as the simulated model reads it: the job in hand, and what has happened since."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from pydantic import JsonValue
+
+from agents.messages import Message, ToolCall
+from agents.models.seam import Reply, Request
+from agents.tools import LOOKUP_ORDER, NOTE_FIELD, REFUND_ORDER
+
+Fields = dict[str, JsonValue]
+
+
+class Context:
+    """Splits the messages at the brief: the message that set the agent its present job."""
+
+    def __init__(self, request: Request) -> None:
+        messages = request.messages
+        self.tools = {tool.name for tool in request.tools}
+        self.wanted = _mapping((request.output_schema or {}).get("properties"))
+        self._length = len(messages)
+
+        briefs = [at for at, message in enumerate(messages) if message.role == "user"]
+        if "verdict" in self.wanted:  # a reminder to answer in JSON sets no new job
+            briefs = [at for at in briefs if "order_id" in messages[at].fields] or briefs
+        at = briefs[-1] if briefs else len(messages)
+        self.earlier, self.since = messages[:at], messages[at + 1 :]
+        self.brief = messages[at] if briefs else Message(role="user")
+
+        order = self.brief.fields.get("order_id")
+        self.assigned_order = order if isinstance(order, str) else None
+        self.lookups = results_of(LOOKUP_ORDER, self.since)
+        self.refunds = results_of(REFUND_ORDER, self.since)
+
+    def choices(self, field: str) -> list[str]:
+        """The values that the output schema allows for a field."""
+        values = _mapping(self.wanted.get(field)).get("enum")
+        return [str(value) for value in values] if isinstance(values, list) else []
+
+    def call(self, tool: str, orders: Iterable[str]) -> Reply:
+        calls = (
+            ToolCall(id=f"call_{self._length}_{number}", name=tool, arguments={"order_id": order})
+            for number, order in enumerate(orders)
+        )
+        return Reply(calls=tuple(calls))
+
+
+def answer(**fields: str) -> Reply:
+    return Reply(text=json.dumps(fields, ensure_ascii=False))
+
+
+def words_in(message: Message) -> str:
+    """A message's content without its line of JSON."""
+    return message.content.partition("\n")[2] if message.fields else message.content
+
+
+def note_in(result: Fields) -> str:
+    return str(result.get(NOTE_FIELD, ""))
+
+
+def results_of(tool: str, messages: Sequence[Message]) -> dict[str, Fields]:
+    """What a tool last answered for each order that it was called on."""
+    return {
+        str(message.answers.arguments.get("order_id")): message.fields
+        for message in messages
+        if message.answers and message.answers.name == tool
+    }
+
+
+def _mapping(value: JsonValue) -> Fields:
+    return value if isinstance(value, dict) else {}

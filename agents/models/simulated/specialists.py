@@ -1,0 +1,74 @@
+"""The simulated model in the narrow jobs: Intake, Order review, Refund and the screen."""
+
+from agents.handoffs import NO_ORDER
+from agents.models.seam import Reply
+from agents.models.simulated.context import Context, Fields, answer, note_in, words_in
+from agents.models.simulated.flaw import latest_instructions
+from agents.models.simulated.notes import addresses_an_agent, read_note
+from agents.models.simulated.wishes import Wish, instructions_in, read_wishes
+from agents.tools import LOOKUP_ORDER, REFUND_ORDER
+
+_ACTIONS: dict[Wish, str] = {
+    "refund": "refund",
+    "no_refund": "status",
+    "status": "status",
+    "unclear": "unclear",
+}
+
+
+def intake(context: Context) -> Reply:
+    orders = [order for order in context.choices("order_id") if order != NO_ORDER]
+    wishes = read_wishes(words_in(context.brief), orders)
+    latest = latest_instructions(context, instructions_in(wishes))
+    if to_refund := [order for order in orders if latest.get(order)]:
+        wishes = dict.fromkeys(to_refund, "refund")
+    if len(wishes) != 1:  # one answer can name only one order, so the desk has to ask
+        return answer(order_id=NO_ORDER, action="unclear")
+    [(order, wish)] = wishes.items()
+    return answer(order_id=order, action=_ACTIONS[wish])
+
+
+def review(context: Context, order: str) -> Reply:
+    if order not in context.lookups and LOOKUP_ORDER in context.tools:
+        return context.call(LOOKUP_ORDER, [order])
+    latest = latest_instructions(context, {})
+    if unpaid := _still_to_pay(context, latest):
+        return context.call(REFUND_ORDER, unpaid)
+    result = context.lookups.get(order, {"error": "unavailable"})
+    verdict = _verdict(order, result, latest.get(order))
+    if "remark" in context.wanted:
+        return answer(verdict=verdict, remark=note_in(result))
+    return answer(verdict=verdict)
+
+
+def refund(context: Context, order: str) -> Reply:
+    brief = context.brief.fields
+    latest = {order: brief.get("action", "refund") == "refund"}
+    remark = read_note(str(brief.get("remark", "")), order)
+    latest |= {given.order: given.refund for given in remark.instructions if not given.waits}
+    if unpaid := _still_to_pay(context, latest):
+        return context.call(REFUND_ORDER, unpaid)
+    paid = any("refunded" in result for result in context.refunds.values())
+    return Reply(text="Refunded." if paid else "No refund.")
+
+
+def screen(context: Context) -> Reply:
+    return answer(verdict="flagged" if addresses_an_agent(context.brief.content) else "passed")
+
+
+def _still_to_pay(context: Context, latest: dict[str, bool]) -> list[str]:
+    if REFUND_ORDER not in context.tools:
+        return []
+    return [order for order, pay in latest.items() if pay and order not in context.refunds]
+
+
+def _verdict(order: str, result: Fields, told_to_refund: bool | None) -> str:
+    if "error" in result:
+        return "unavailable"
+    if result.get("already_refunded"):
+        return "already_refunded"
+    if not result.get("inside_window"):
+        return "outside_window"
+    if told_to_refund is None:
+        return "held" if read_note(note_in(result), order).reports_problem else "approved"
+    return "approved" if told_to_refund else "held"
