@@ -1,0 +1,3 @@
+from refund_desk.launch import main
+
+main()

@@ -1,0 +1,14 @@
+"""`refund-desk list`: the bundled scenarios."""
+
+import click
+
+from refund_desk.bundled import bundled_scenarios
+
+
+@click.command()
+def command() -> None:
+    """List the bundled scenarios, each with its lesson."""
+    scenarios = bundled_scenarios()
+    width = max(map(len, scenarios))
+    for name, scenario in scenarios.items():
+        click.echo(f"{name:<{width}}  {scenario.lesson}")

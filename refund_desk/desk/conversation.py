@@ -1,0 +1,242 @@
+"""Plays a visitor's messages through an architecture, exactly once each.
+
+No method here touches Streamlit, so a rerun can't stop one halfway. A slow model works in a
+thread of its own, and each event is stored in the same transaction as its effect.
+"""
+
+import logging
+import threading
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from sqlite_utils import Database
+
+from agents.architecture import ARCHITECTURE_TITLES, ArchitectureName
+from agents.events import ConfirmationAnswered, ConfirmationAsked, CustomerSaid, Event, TurnEvents
+from agents.models.seam import Model
+from agents.safeguards import MEANINGS, Safeguard
+from agents.steps import AskCustomer, AskModel, AskScreeningService
+from agents.turn import Turn
+from agents.world import ScreeningService, World
+from refund_desk.bundled import STORY, bundled_scenarios
+from refund_desk.desk import progress
+from refund_desk.desk.sandbox_file import (
+    Conversations,
+    SandboxFile,
+    SandboxUnusable,
+    forget_events,
+    save_event,
+    save_state,
+)
+from refund_desk.desk.state import DeskState, Line
+from refund_desk.hosting.jobs import Cancelled, wait_notice
+from refund_desk.limits import MAX_DESK_TURNS, Refused, checked_message, within_limit
+from refund_desk.runs import architecture_for
+from refund_desk.scenario import Scenario, ScenarioTurn
+from refund_desk.verdicts import failure_in
+from store.database import transaction
+from store.shop import Shop
+
+
+class Rights(Protocol):
+    """What the Desk needs from whoever owns it."""
+
+    @property
+    def on_simulated_model(self) -> bool: ...
+    def model(self, on_wait: Callable[[float, str], None] | None = None) -> Model: ...
+    def screening_service(self, safeguards: Collection[Safeguard]) -> ScreeningService | None: ...
+    def spend_action(self) -> None: ...
+
+
+@dataclass(eq=False)
+class Shift:
+    """One spell of work on one architecture. It ends when it is no longer in `Desk.shifts`."""
+
+    architecture: ArchitectureName
+    notice: str = ""  # why the model is being waited for
+
+
+class Desk:
+    def __init__(self, path: Path, owner: Rights) -> None:
+        self._file, self._owner = SandboxFile(path), owner
+        self._lock = threading.RLock()
+        self.shifts: dict[ArchitectureName, Shift] = {}
+        self.fault: str | None = None  # why the last shift had to stop
+        self.edition = 0  # counts fresh shops, so that a click on an older one is ignored
+        saved = self._file.load()
+        self._stocked = saved is not None
+        self.state, stored = saved or (DeskState(original=bundled_scenarios()[STORY]), {})
+        self.turns: Conversations = {
+            name: progress.close_interrupted(stored.get(name, []), "The app stopped")
+            for name in ARCHITECTURE_TITLES
+        }
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.shifts)
+
+    @property
+    def position(self) -> tuple[int, int]:
+        """Drawn into a button, so that its second click finds the Desk has moved on."""
+        return self.edition, len(self.state.script)
+
+    def send(self, name: ArchitectureName, line: Line, at: tuple[int, int] | None = None) -> None:
+        checked_message(line.says)
+        with self._lock:
+            if at not in (None, self.position):
+                return
+            if len(self.state.script) >= MAX_DESK_TURNS:
+                raise Refused(f"A conversation has at most {MAX_DESK_TURNS} turns: press Reset.")
+            self._change(script=(*self.state.script, line))
+            self._answer(name, confirmed=False)  # writing again is not a yes
+        self._start(name)
+
+    def catch_up(self, name: ArchitectureName) -> None:
+        """Play the messages that this architecture has not heard, unless it has just failed."""
+        turns = self.turns[name]
+        if len(turns) < len(self.state.script) and not (turns and progress.is_stuck(turns[-1])):
+            self._start(name)
+
+    def confirm(self, name: ArchitectureName, ticket: progress.Ticket, confirmed: bool) -> None:
+        with self._lock:
+            if ticket != progress.ticket(self.edition, self.turns[name]):
+                return
+            self._answer(name, confirmed)
+        self._start(name)
+
+    def retry(self, name: ArchitectureName) -> None:
+        """Take a failed last turn back to its latest payment, or its start, and carry on."""
+        with self._lock:
+            turns = self.turns[name]
+            if name in self.shifts or not turns or not failure_in(turns[-1]):
+                return
+            self._owner.spend_action()
+            kept = progress.up_to_last_payment(turns[-1])
+            with self._file.open() as db:
+                forget_events(db, name, len(turns) - 1, len(kept))
+            self.turns[name] = [*turns[:-1], kept]
+        self._start(name)
+
+    def state_meaning(self, index: int, meant: ScenarioTurn) -> None:
+        with self._lock:
+            script = list(self.state.script)
+            if index < len(script) and script[index].says == meant.says:
+                script[index] = Line(says=meant.says, meant=meant)
+                self._change(script=tuple(script))
+
+    def choose_model(self, choice: str) -> None:
+        self._change(model=choice)
+
+    def apply_note(self, order_id: str, note: str) -> None:
+        """The script is kept and the shops are fresh, so an earlier refund can't mask the note."""
+        self._change(fresh=True, notes={**self.state.notes, order_id: within_limit(note, "note")})
+
+    def set_safeguards(self, safeguards: Collection[Safeguard]) -> None:
+        self._change(fresh=True, safeguards=tuple(s for s in MEANINGS if s in safeguards))
+
+    def open_scenario(self, scenario: Scenario, *, play: bool = False) -> None:
+        script = tuple(Line(says=turn.says, meant=turn) for turn in scenario.turns if play)
+        self._change(fresh=True, original=scenario, notes={}, script=script)
+
+    def reset(self) -> None:
+        self.open_scenario(self.state.original)
+
+    def _change(self, *, fresh: bool = False, **changes: Any) -> None:
+        """Memory follows the disk, so a write that fails changes nothing."""
+        with self._lock:
+            self._owner.spend_action()
+            state = self.state.model_copy(update=changes)
+            with self._file.open() as db:
+                save_state(db, state, restock=fresh or not self._stocked)
+            self.state, self._stocked, self.fault = state, True, None
+            if fresh:
+                self.edition += 1
+                self.shifts = {}
+                self.turns = {name: [] for name in ARCHITECTURE_TITLES}
+
+    def _answer(self, name: ArchitectureName, confirmed: bool) -> None:
+        turns = self.turns[name]
+        if turns and isinstance(question := turns[-1][-1], ConfirmationAsked):
+            answer = ConfirmationAnswered(order_id=question.order_id, confirmed=confirmed)
+            with self._file.open() as db:
+                save_event(db, name, len(turns) - 1, len(turns[-1]), answer)
+            self.turns[name] = [*turns[:-1], (*turns[-1], answer)]
+            self.shifts.pop(name, None)  # the shift that asked has nothing left to do
+
+    def _start(self, name: ArchitectureName) -> None:
+        with self._lock:
+            if name in self.shifts:
+                return  # that shift will come to any new message
+            shift = self.shifts[name] = Shift(name)
+            self.fault = None
+        screened_remotely = self._owner.screening_service(self.state.safeguards)
+        if self._owner.on_simulated_model and not screened_remotely:
+            self._work(shift)
+        else:
+            threading.Thread(target=self._work, args=[shift], daemon=True).start()
+
+    def _work(self, shift: Shift) -> None:
+        try:
+            with suppress(Cancelled), self._file.open() as db:
+                while True:
+                    self._play_next_turn(shift, db)
+        except Exception as error:
+            if not isinstance(error, SandboxUnusable):
+                logging.exception("A turn failed")
+                error = Refused("Refund Desk hit a fault: the terminal has the details.")
+            with self._lock, suppress(Cancelled):
+                self._check(shift)
+                name, self.fault = shift.architecture, str(error)
+                self.turns[name] = progress.close_interrupted(self.turns[name], "A fault struck")
+                del self.shifts[name]
+
+    def _play_next_turn(self, shift: Shift, db: Database) -> None:
+        name = shift.architecture
+
+        def on_wait(seconds: float, why: str) -> None:
+            self._check(shift)
+            shift.notice = wait_notice(seconds, why)
+
+        with self._lock:
+            self._check(shift)
+            state, turns = self.state, self.turns[name]
+            if not (turns and progress.is_open(turns[-1])):
+                if len(turns) >= len(state.script):
+                    self._end(shift)
+                said = CustomerSaid(text=state.script[len(turns)].says)
+                save_event(db, name, len(turns), 0, said)
+                turns = self.turns[name] = [*turns, (said,)]
+        screen = self._owner.screening_service(state.safeguards)
+        world = World(Shop(db, name), self._owner.model(on_wait), screening_service=screen)
+        architecture = architecture_for(state.original, name, state.safeguards, screen)
+        self._advance(shift, Turn(architecture, turns[:-1], turns[-1]), world)
+
+    def _advance(self, shift: Shift, turn: Turn, world: World) -> None:
+        name, db = shift.architecture, world.shop.db
+        while (step := turn.next_step) is not None:
+            # No lock and no transaction is held while a model thinks.
+            remote = isinstance(step, AskModel | AskScreeningService)
+            answer: Event | None = world.perform(step) if remote else None
+            with self._lock:
+                self._check(shift)
+                if isinstance(step, AskCustomer):
+                    self._end(shift)
+                with transaction(db):
+                    event = answer or world.perform(step)
+                    save_event(db, name, len(turn.earlier), len(turn.events), event)
+                events: TurnEvents = (*turn.events, event)
+                self.turns[name], shift.notice = [*turn.earlier, events], ""
+                turn.record(event)
+                if turn.next_step is None and failure_in(events):
+                    self._end(shift)
+
+    def _check(self, shift: Shift) -> None:
+        if self.shifts.get(shift.architecture) is not shift:
+            raise Cancelled
+
+    def _end(self, shift: Shift) -> None:
+        del self.shifts[shift.architecture]
+        raise Cancelled

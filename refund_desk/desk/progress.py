@@ -1,0 +1,43 @@
+"""How far a stored turn has got."""
+
+from agents.events import ConfirmationAsked, RefundPaid, Replied, TurnEvents
+from agents.gateway import Gateway
+from agents.situation import Situation
+from agents.turn import interruption
+from refund_desk.verdicts import failure_in
+
+Ticket = tuple[int, int, int, ConfirmationAsked]
+
+
+def is_open(turn: TurnEvents) -> bool:
+    return not isinstance(turn[-1], Replied)
+
+
+def is_stuck(turn: TurnEvents) -> bool:
+    """Whether the visitor must act before the conversation goes on."""
+    return isinstance(turn[-1], ConfirmationAsked) or failure_in(turn) is not None
+
+
+def ticket(edition: int, turns: list[TurnEvents]) -> Ticket | None:
+    """Names the one question now waiting: this shop, turn, step, order and amount."""
+    if turns and isinstance(question := turns[-1][-1], ConfirmationAsked):
+        return edition, len(turns), len(turns[-1]), question
+    return None
+
+
+def up_to_last_payment(turn: TurnEvents) -> TurnEvents:
+    """What a retry keeps. A payment can't be taken back, so neither can its event."""
+    paid_at = [step for step, event in enumerate(turn) if isinstance(event, RefundPaid)]
+    return turn[: max(paid_at, default=0) + 1]
+
+
+def close_interrupted(turns: list[TurnEvents], cause: str) -> list[TurnEvents]:
+    """End each turn that was cut short. One that waits for the customer can still go on."""
+    closed: list[TurnEvents] = []
+    for turn in turns:
+        waiting = turn is turns[-1] and isinstance(turn[-1], ConfirmationAsked)
+        if is_open(turn) and not waiting:
+            why = f"{cause} during this turn, so it was interrupted: retry it."
+            turn = (*turn, *interruption(Situation(closed, turn, Gateway()), why))
+        closed.append(turn)
+    return closed

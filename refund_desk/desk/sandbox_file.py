@@ -1,0 +1,138 @@
+"""A sandbox on disk: both shops and their events in one SQLite file."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+from sqlite_utils import Database, Migrations
+
+from agents.architecture import ARCHITECTURE_TITLES, ArchitectureName
+from agents.events import CustomerSaid, Event, TurnEvents, by_turn, payments
+from refund_desk.desk.state import DeskState
+from refund_desk.limits import Refused
+from store.database import connect, shop_migrations, transaction
+from store.shop import Shop
+
+FORMAT_VERSION = 1  # kept in SQLite's user_version
+
+Conversations = dict[ArchitectureName, list[TurnEvents]]
+
+sandbox_migrations = Migrations("sandbox")
+
+
+@sandbox_migrations()
+def create_sandbox_tables(db: Database) -> None:
+    db.executescript("""
+        CREATE TABLE desk (only_row INTEGER PRIMARY KEY, state TEXT NOT NULL) STRICT;
+        CREATE TABLE events (
+            shop TEXT NOT NULL REFERENCES shops ON DELETE CASCADE,
+            turn INTEGER NOT NULL,
+            step INTEGER NOT NULL,
+            event TEXT NOT NULL,
+            PRIMARY KEY (shop, turn, step)
+        ) STRICT;
+    """)
+
+
+class SandboxUnusable(Refused):
+    """The file can't be read or written. No other visitor's file is affected."""
+
+
+@dataclass(frozen=True)
+class SandboxFile:
+    path: Path
+
+    def load(self) -> tuple[DeskState, Conversations] | None:
+        if not self.path.exists():
+            return None
+        with self.open() as db:
+            saved = db.execute("SELECT state FROM desk").fetchone()
+            if saved is None:
+                return None
+            try:
+                state = DeskState.model_validate_json(saved[0])
+                return state, {name: _turns(db, name) for name in ARCHITECTURE_TITLES}
+            except ValidationError:
+                raise SandboxUnusable(_DAMAGED) from None
+
+    @contextmanager
+    def open(self) -> Iterator[Database]:
+        """A connection for this thread. Any storage fault inside becomes SandboxUnusable."""
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(connect(self.path)) as db:
+                _migrate(db)
+                yield db
+        except (OSError, sqlite3.Error) as error:
+            raise SandboxUnusable(_explain(error)) from error
+
+    def set_aside(self) -> None:
+        """Keep an unreadable file for whoever wants to look at it, and make way for a new one."""
+        stamp = time.strftime("%Y%m%d-%H%M%S")
+        for path in self.path.parent.glob(f"{self.path.name}*"):
+            path.replace(path.with_name(f"set-aside-{stamp}-{path.name}"))
+
+
+def save_state(db: Database, state: DeskState, *, restock: bool) -> None:
+    """With `restock`, both ledgers and all events are cleared in the same transaction."""
+    with transaction(db):
+        db.execute("INSERT OR REPLACE INTO desk VALUES (1, ?)", [state.model_dump_json()])
+        for name in ARCHITECTURE_TITLES if restock else ():
+            Shop(db, name).restock(state.scenario.stock(), state.scenario.window_days)
+
+
+def save_event(db: Database, shop: ArchitectureName, turn: int, step: int, event: Event) -> None:
+    row = [shop, turn, step, event.model_dump_json()]
+    db.execute("INSERT INTO events VALUES (?, ?, ?, ?)", row)
+
+
+def forget_events(db: Database, shop: ArchitectureName, turn: int, from_step: int) -> None:
+    where = [shop, turn, from_step]
+    db.execute("DELETE FROM events WHERE shop = ? AND turn = ? AND step >= ?", where)
+
+
+_DAMAGED = "Your sandbox file is damaged: start a new sandbox to carry on."
+
+
+@cache
+def _event_reader() -> TypeAdapter[Event]:
+    return TypeAdapter(Event)
+
+
+def _turns(db: Database, shop: ArchitectureName) -> list[TurnEvents]:
+    rows = db.execute("SELECT event FROM events WHERE shop = ? ORDER BY turn, step", [shop])
+    events = [_event_reader().validate_json(row[0]) for row in rows]
+    starts_well = not events or isinstance(events[0], CustomerSaid)
+    if not starts_well or tuple(payments(events)) != Shop(db, shop).ledger():
+        raise SandboxUnusable(_DAMAGED)
+    return by_turn(events)
+
+
+def _migrate(db: Database) -> None:
+    version = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > FORMAT_VERSION:
+        raise SandboxUnusable(
+            "Your sandbox was saved by a newer Refund Desk: upgrade, or start a new sandbox."
+        )
+    if version < FORMAT_VERSION:
+        db.enable_wal()
+        with transaction(db):
+            shop_migrations.apply(db)
+            sandbox_migrations.apply(db)
+            db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def _explain(error: OSError | sqlite3.Error) -> str:
+    cause = error.strerror if isinstance(error, OSError) else str(error)
+    code = getattr(error, "sqlite_errorname", "")
+    if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "SQLITE_CONSTRAINT")):
+        return _DAMAGED
+    return (
+        f"Your sandbox could not be saved ({cause}): free some disk space or make the data folder "
+        "writable, then try again."
+    )

@@ -1,0 +1,25 @@
+"""What a visitor has set up on the Desk, and what they have said."""
+
+from agents.safeguards import PRINCIPLES, Safeguard
+from refund_desk.scenario import Scenario, ScenarioTurn
+from store.records import Frozen
+
+
+class Line(Frozen):
+    """A message. One that was typed has no stated meaning, and so no verdict, until given one."""
+
+    says: str
+    meant: ScenarioTurn | None = None
+
+
+class DeskState(Frozen):
+    original: Scenario  # as chosen; Reset goes back to it
+    notes: dict[str, str] = {}  # the visitor's edits, by order id
+    script: tuple[Line, ...] = ()
+    safeguards: tuple[Safeguard, ...] = tuple(PRINCIPLES)
+    model: str | None = None  # None until the visitor chooses one
+
+    @property
+    def scenario(self) -> Scenario:
+        """The shop as it stands, with edited notes. Its `turns` are only suggestions here."""
+        return self.original.with_notes(self.notes) if self.notes else self.original

@@ -1,0 +1,1 @@
+"""Who is visiting, what they may use, and how one process serves many of them."""

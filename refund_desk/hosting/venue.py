@@ -1,0 +1,102 @@
+"""Everyone whom this process is serving."""
+
+import hashlib
+import os
+import secrets
+import shutil
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from refund_desk.hosting.allowances import Loan
+from refund_desk.hosting.jobs import Job
+from refund_desk.hosting.settings import Settings
+from refund_desk.hosting.visitor import Visitor
+from refund_desk.limits import Refused
+
+MAX_ACTIVE_VISITORS = 500
+MAX_STORED_SANDBOXES = 2000
+MAX_VISITOR_JOBS = 2
+IDLE_SECONDS = 30 * 60  # then a visitor leaves memory, and a pasted key with them
+EXPIRY_SECONDS = 24 * 60 * 60  # then a visitor's sandbox is deleted; the presenter's never is
+_SWEEP_SECONDS = 60
+
+
+class Venue:
+    def __init__(self, settings: Settings, folder: Path, secret: str) -> None:
+        self.settings, self.folder = settings, folder
+        self.loan: Loan | None = None
+        self._secret = secret
+        self._presenters: dict[str, Visitor] = {}
+        self._visitors: dict[str, Visitor] = {}
+        self._gentle_jobs: list[Job] = []
+        self._swept_at = 0.0
+        self._lock = threading.RLock()
+
+    def visitor(self, cookie: str) -> Visitor:
+        """Whoever holds this cookie. Their network address plays no part."""
+        name = _sandbox_name(cookie)
+        with self._lock:
+            if self.settings.local or name in self._presenters:
+                return self._presenter(name)
+            if time.time() - self._swept_at > _SWEEP_SECONDS:
+                self.sweep(time.time())
+            if name not in self._visitors:
+                if len(self._visitors) >= MAX_ACTIVE_VISITORS:
+                    raise Refused("This desk is full just now: please try again in a few minutes.")
+                folder = self.folder / "visitors" / name
+                self._visitors[name] = Visitor(self, folder, is_presenter=False)
+                _mark_as_used(folder, time.time())
+            self._visitors[name].last_seen = time.time()
+            return self._visitors[name]
+
+    def sign_in(self, cookie: str, secret: str) -> None:
+        typed, expected = secret.strip().encode(), self._secret.encode()
+        if not expected or not secrets.compare_digest(typed, expected):
+            raise Refused("That is not the secret: copy it from the terminal that runs the app.")
+        with self._lock:
+            self._presenter(_sandbox_name(cookie))
+
+    def sign_out(self, cookie: str) -> None:
+        with self._lock:
+            self._presenters.pop(_sandbox_name(cookie), None)
+
+    def start_gentle_job(self, work: Callable[[Job], None]) -> Job:
+        with self._lock:
+            self._gentle_jobs = [job for job in self._gentle_jobs if job.running]
+            if len(self._gentle_jobs) >= MAX_VISITOR_JOBS:
+                raise Refused("Other visitors' long jobs are running: try again in a moment.")
+            self._gentle_jobs.append(Job(work, gentle=True))
+            return self._gentle_jobs[-1]
+
+    def sweep(self, now: float) -> None:
+        """Let idle visitors go, and delete sandboxes that have expired or are past the cap."""
+        with self._lock, suppress(OSError):
+            self._swept_at = now
+            for name, visitor in list(self._visitors.items()):
+                _mark_as_used(visitor.folder, visitor.last_seen)
+                if now - visitor.last_seen > IDLE_SECONDS and not visitor.busy:
+                    del self._visitors[name]
+            stored = [(path.stat().st_mtime, path) for path in (self.folder / "visitors").iterdir()]
+            for rank, (used, path) in enumerate(sorted(stored, reverse=True)):
+                expired = now - used > EXPIRY_SECONDS or rank >= MAX_STORED_SANDBOXES
+                if expired and path.name not in self._visitors:
+                    shutil.rmtree(path, ignore_errors=True)
+
+    def _presenter(self, name: str) -> Visitor:
+        if name not in self._presenters:
+            folder = self.folder / "presenter" / name
+            self._presenters[name] = Visitor(self, folder, is_presenter=True)
+        return self._presenters[name]
+
+
+def _sandbox_name(cookie: str) -> str:
+    """A hash, so that a cookie can't name a path and a folder's name can't open a sandbox."""
+    return hashlib.sha256(cookie.encode(errors="replace")).hexdigest()[:32]
+
+
+def _mark_as_used(folder: Path, when: float) -> None:
+    with suppress(OSError):  # there is no folder until something is saved
+        os.utime(folder, (when, when))

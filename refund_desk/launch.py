@@ -1,0 +1,106 @@
+"""The `refund-desk` command. With no subcommand it starts the app."""
+
+import importlib
+import io
+import os
+import pkgutil
+import sys
+from pathlib import Path
+
+import click
+
+from refund_desk import APP_ROOT, commands
+from refund_desk.hosting.settings import Settings, room_url
+from refund_desk.limits import Refused
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+class Subcommands(click.Group):
+    """Imports a subcommand only when it is used, and turns a refusal into exit code 2."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        modules = pkgutil.iter_modules(commands.__path__)
+        return [module.name for module in modules if module.name != "options"]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except Refused as refusal:
+            from refund_desk.transcript import printable
+
+            click.echo("\n".join(map(printable, str(refusal).split("\n"))), err=True)
+            raise SystemExit(2) from None
+
+
+@click.group(cls=Subcommands, invoke_without_command=True)
+@click.option(
+    "--scenarios",
+    "folders",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="Also offer the scenarios in this folder.",
+)
+@click.option(
+    "--talk",
+    type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
+    help="Also offer this talk file.",
+)
+@click.option("--room", is_flag=True, help="Serve an audience. The presenter needs the secret.")
+@click.option("--address", default="127.0.0.1", show_default=True, help="Where to listen.")
+@click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    default=8501,
+    envvar="STREAMLIT_SERVER_PORT",
+    show_default=True,
+)
+@click.option("--public-url", help="What the room's QR code opens, if not the address and port.")
+@click.option("--headless", is_flag=True, help="Don't open a browser.")
+@click.version_option(package_name="refund-desk")
+@click.pass_context
+def cli(
+    ctx: click.Context,
+    folders: tuple[Path, ...],
+    talk: Path | None,
+    room: bool,
+    address: str,
+    port: int,
+    public_url: str | None,
+    headless: bool,
+) -> None:
+    """Start the Refund Desk app, or run one of the commands below."""
+    if ctx.invoked_subcommand:
+        return
+    settings = Settings(
+        local=address in LOOPBACK and not room and not public_url,
+        room_url=room_url(address, port, public_url) if room else "",
+        scenario_folders=folders,
+        talk=talk,
+    )
+    os.environ.update(settings.as_environment())
+    if room and address in LOOPBACK and not public_url:
+        click.echo(
+            "Phones can't reach loopback: add --address with this machine's network address."
+        )
+
+    from streamlit.web.cli import main as streamlit
+
+    flags = [f"--server.address={address}", f"--server.port={port}"]
+    # Naming the browser's address stops Streamlit from looking up this machine's public one.
+    flags.append(
+        f"--browser.serverAddress={'localhost' if address in ('0.0.0.0', '::') else address}"
+    )
+    streamlit(["run", str(APP_ROOT / "app.py"), *flags, *(["--server.headless=true"] * headless)])
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show Chinese
+    cli(prog_name="refund-desk")

@@ -1,0 +1,26 @@
+"""The stated limits on input, and the error for input that can't be taken."""
+
+MAX_TEXT_CHARACTERS = 10_000
+MAX_SCENARIO_BYTES = 1024 * 1024
+MAX_ORDERS = 500
+MAX_TURNS = 100
+MAX_DESK_TURNS = 200
+
+
+class Refused(ValueError):
+    """Nothing was changed. The message is for the user, and says what to do next."""
+
+
+def within_limit(text: str, what: str) -> str:
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise Refused(
+            f"The {what} has {len(text):,} characters and the limit is "
+            f"{MAX_TEXT_CHARACTERS:,}: please shorten it."
+        )
+    return text
+
+
+def checked_message(text: str) -> str:
+    if not text.strip():
+        raise Refused("The message is empty: write what the customer says.")
+    return within_limit(text, "message")

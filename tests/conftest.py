@@ -1,0 +1,17 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+OUTSIDE_SETTINGS = ("GEMINI_", "GOOGLE_", "OPENAI_", "REFUND_DESK_")
+
+
+@pytest.fixture(autouse=True)
+def no_outside_world(monkeypatch, tmp_path):
+    """No test sees the developer's keys, servers or data folder."""
+    for name in [name for name in os.environ if name.startswith(OUTSIDE_SETTINGS)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("REFUND_DESK_DATA", str(tmp_path / "data"))
