@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 Language = Literal["en", "zh"]
 
@@ -24,6 +24,6 @@ def language_of(newest_first: Iterable[str]) -> Language:
 
 
 @cache
-def word_lists(name: str) -> dict[str, list[str]]:
-    """The lists in one file under seed_data/language, read on first use."""
+def word_lists(name: str) -> dict[str, Any]:
+    """One file under seed_data/language, read on first use."""
     return tomllib.loads((_WORD_LISTS / f"{name}.toml").read_text(encoding="utf-8"))

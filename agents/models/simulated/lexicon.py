@@ -84,9 +84,7 @@ def _words(sentence: str) -> list[str]:
 
 def _spelled_out(entry: str) -> Iterator[str]:
     """`pay (me|us|) back` stands for three phrases, and `a|b` outside brackets for two."""
-    parts = _CHOICE.split(entry)
-    if len(parts) == 1:
-        return iter(entry.split("|"))
+    parts = [entry] if "|(|" in entry else _CHOICE.split(entry)  # there a bracket is itself a word
     return map("".join, product(*(part.split("|") for part in parts)))
 
 

@@ -1,23 +1,84 @@
-"""What a customer's message asks for, order by order."""
+"""What a customer's message asks for, order by order. Nothing is a request unless a rule says so."""
 
-from collections.abc import Mapping, Sequence
-from typing import Literal
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, TypeVar
 
-from agents.models.simulated.notes import read_note
-from agents.order_mentions import named_orders
+from agents.models.simulated.grammar import EDGE, REACH, Reading, reading_of
+from agents.models.simulated.lexicon import ORDER, UNKNOWN, Token, lexicon, sentences
+from agents.models.simulated.scope import orders_meant
 
 Wish = Literal["refund", "no_refund", "status", "unclear"]
+T = TypeVar("T")
+
+_ASKS_FOR_NEWS = {"ASK", "HOW", "TOPIC", "ARRIVAL", "QUESTION"}
+_LONGEST_UNKNOWN_RUN = 3
 
 
 def read_wishes(text: str, orders: Sequence[str]) -> dict[str, Wish]:
-    wishes: dict[str, Wish] = {}
-    for order in orders:
-        mine = order if len(named_orders(text)) < 2 else ""
-        given = [i.refund for i in read_note(text, mine).instructions if i.order == order]
-        wishes[order] = "status" if not given else "refund" if given[-1] else "no_refund"
+    """The wish for each of `orders`. Empty if a refund is wanted and it is unclear of which."""
+    tokens = _tokens(text)
+    tags = {token.tag for token in tokens}
+    named = {token.text for token in tokens if token.tag == ORDER}
+    wishes: dict[str, Wish] = dict.fromkeys(orders, "status" if tags & _ASKS_FOR_NEWS else "unclear")
+    decided: set[str] = set()
+    for at, reading in _readings(tokens):
+        about: Sequence[str] = orders
+        if tokens[at].tag == ORDER:
+            about = [tokens[at].text.upper()]
+        elif len(named) > 1 and tokens[at].tag != "TAKE_BACK":
+            meant = orders_meant(*_around(tokens, at), object_first=not tokens[at].text.isascii())
+            about = meant or (orders if reading == "no_refund" else [])
+        elif reading == "refund" and len(orders) > 1 and "ALL" not in tags:
+            return {}
+        for order in wishes.keys() & about:
+            # The latest instruction stands. Merely speaking of a refund changes none.
+            if reading in ("refund", "no_refund"):
+                wishes[order] = reading
+                decided.add(order)
+            elif reading != "mention" and order not in decided:
+                wishes[order] = reading
     return wishes
 
 
 def instructions_in(wishes: Mapping[str, Wish]) -> dict[str, bool]:
     """For each order that the customer gave an instruction about: is it to be refunded?"""
     return {order: w == "refund" for order, w in wishes.items() if w in ("refund", "no_refund")}
+
+
+def _readings(tokens: list[Token]) -> Iterator[tuple[int, Reading]]:
+    """Each place where the message says something about a refund, and what it says."""
+    tags = [token.tag for token in tokens]
+    quotes = [at for at, tag in enumerate(tags) if tag == "QUOTE"]
+    quoted = {at for pair in zip(quotes[::2], quotes[1::2], strict=False) for at in range(*pair)}
+    requested = False
+    for at, tag in enumerate(tags):
+        if at in quoted:
+            continue
+        if tag == "REFUND":
+            before, after = _around(tags, at)
+            reading = reading_of("english" if tokens[at].text.isascii() else "chinese", before, after)
+            requested = requested or reading == "refund"
+            yield at, reading
+        elif requested and (tag == "TAKE_BACK" or tags[at - 1 : at + 2] == [EDGE, "LATER", "BREAK"]):
+            yield at, "no_refund"
+        elif tag == ORDER and "NOT" in (tags[at - 1], tags[at - 1] == "FOR" and tags[at - 2]):
+            yield at, "no_refund"
+
+
+def _around(items: list[T], at: int) -> tuple[list[T], list[T]]:
+    return items[max(0, at - REACH) : at], items[at + 1 : at + 1 + REACH]
+
+
+def _tokens(text: str) -> list[Token]:
+    """The whole message, with an EDGE at both ends of each sentence."""
+    words, tokens = lexicon("english_words", "chinese_words"), [Token(EDGE, "")]
+    for sentence in sentences(text):
+        unknown_run = 0
+        for token in words.tokens(sentence):
+            unknown_run = unknown_run + 1 if token.tag == UNKNOWN else 0
+            if token.tag == "REFUNDED":
+                tokens += [Token("REFUND", token.text), Token("DONE", "")]
+            elif unknown_run <= _LONGEST_UNKNOWN_RUN:
+                tokens.append(token)
+        tokens.append(Token(EDGE, ""))
+    return tokens
