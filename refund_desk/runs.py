@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
+from agents.models.armor import configured_screening_service
+
 from agents.architecture import Architecture, ArchitectureName
 from agents.events import ConfirmationAsked, Event, Replied, TurnEvents, by_turn, only
-from agents.models.armor import configured_screening_service
 from agents.models.seam import Model
 from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard, build, in_force
 from agents.turn import Turn

@@ -3,10 +3,10 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.launching import OUTSIDE_SETTINGS
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-
-OUTSIDE_SETTINGS = ("GEMINI_", "GOOGLE_", "OPENAI_", "REFUND_DESK_")
 
 
 @pytest.fixture(autouse=True)

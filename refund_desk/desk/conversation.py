@@ -83,6 +83,17 @@ class Desk:
         """Drawn into a button, so that its second click finds the Desk has moved on."""
         return self.edition, len(self.state.script)
 
+    def snapshot(self, name: ArchitectureName) -> tuple[DeskState, list[TurnEvents]]:
+        """The state and the turns as of one moment."""
+        with self._lock:
+            return self.state, self.turns[name]
+
+    def activity(self, name: ArchitectureName) -> tuple[int, int, str] | None:
+        """Changes whenever a working architecture has more to show. None when it is idle."""
+        with self._lock:
+            shift, turns = self.shifts.get(name), self.turns[name]
+            return (len(turns), len(turns[-1]) if turns else 0, shift.notice) if shift else None
+
     def send(self, name: ArchitectureName, line: Line, at: tuple[int, int] | None = None) -> None:
         checked_message(line.says)
         with self._lock:
@@ -138,7 +149,7 @@ class Desk:
         self._change(fresh=True, safeguards=tuple(s for s in MEANINGS if s in safeguards))
 
     def open_scenario(self, scenario: Scenario, *, play: bool = False) -> None:
-        script = tuple(Line(says=turn.says, meant=turn) for turn in scenario.turns if play)
+        script = tuple(Line(says=t.says, meant=t, suggested=True) for t in scenario.turns if play)
         self._change(fresh=True, original=scenario, notes={}, script=script)
 
     def reset(self) -> None:

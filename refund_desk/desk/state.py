@@ -10,6 +10,7 @@ class Line(Frozen):
 
     says: str
     meant: ScenarioTurn | None = None
+    suggested: bool = False  # it came with its meaning, so the visitor is not asked
 
 
 class DeskState(Frozen):

@@ -39,7 +39,7 @@ class Venue:
         """Whoever holds this cookie. Their network address plays no part."""
         name = _sandbox_name(cookie)
         with self._lock:
-            if self.settings.local or name in self._presenters:
+            if self.is_presenter(cookie):
                 return self._presenter(name)
             if time.time() - self._swept_at > _SWEEP_SECONDS:
                 self.sweep(time.time())
@@ -51,6 +51,9 @@ class Venue:
                 _mark_as_used(folder, time.time())
             self._visitors[name].last_seen = time.time()
             return self._visitors[name]
+
+    def is_presenter(self, cookie: str) -> bool:
+        return self.settings.local or _sandbox_name(cookie) in self._presenters
 
     def sign_in(self, cookie: str, secret: str) -> None:
         typed, expected = secret.strip().encode(), self._secret.encode()

@@ -4,9 +4,9 @@ import threading
 import time
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from agents.models.choice import default_spec, open_model
+from agents.models.choice import default_spec, list_models, open_model
 from agents.models.seam import Model, ModelError
 from agents.safeguards import Safeguard
 from agents.world import ScreeningService
@@ -29,6 +29,7 @@ class Visitor:
     def __init__(self, venue: "Venue", folder: Path, *, is_presenter: bool) -> None:
         self.venue, self.folder, self.is_presenter = venue, folder, is_presenter
         self.api_key: str | None = None  # pasted; held here and nowhere else
+        self.listed_models: list[str] = []
         self.jobs: dict[str, Job] = {}
         self.last_seen = time.time()
         self._actions = RateLimit(burst=60, interval=0.5)
@@ -41,11 +42,15 @@ class Visitor:
         return self.folder.name
 
     @property
+    def sandbox_path(self) -> Path:
+        return self.folder / "desk.db"
+
+    @property
     def desk(self) -> Desk:
         """Opened on first use. Raises SandboxUnusable if its file can't be read."""
         with self._lock:
             if self._desk is None:
-                self._desk = Desk(self.folder / "desk.db", self)
+                self._desk = Desk(self.sandbox_path, self)
             return self._desk
 
     @property
@@ -89,6 +94,14 @@ class Visitor:
             "not_configured",
             "That model is not available to you now: paste a Gemini key, or use the simulated one.",
         )
+
+    def list_models(self, provider: Literal["gemini", "local"]) -> list[str]:
+        self.spend_action()
+        if not (self.is_presenter or (provider == "gemini" and self.api_key)):
+            raise Refused("Listing models needs a key of your own: paste one first.")
+        found = list_models(provider, api_key=self.api_key)
+        self.listed_models = sorted({*self.listed_models, *found})
+        return found
 
     def screening_service(self, safeguards: Collection[Safeguard]) -> ScreeningService | None:
         """Model Armor is billed to the operator, so visitors are screened by their own model."""

@@ -1,0 +1,60 @@
+"""Navigation and wiring. Start it with `refund-desk` or `streamlit run app.py`."""
+
+import importlib
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from refund_desk.hosting.cookie import SandboxCookie
+
+PAGES = {
+    "desk": "Desk",
+    "compare": "Compare",
+    "scenarios": "Scenarios",
+    "break_it": "Break it",
+    "scoreboard": "Scoreboard",
+    "talk": "Talk",
+    "room": "Room",
+    "presenter": "Presenter",
+}
+
+
+def main() -> None:
+    from pages.parts import session
+
+    st.set_page_config(page_title="Refund Desk", page_icon="🧾", layout="wide")
+    settings = session.venue().settings
+    left_out = {"room": not settings.room_url, "presenter": settings.local}
+    pages = {name: page(name, title) for name, title in PAGES.items() if not left_out.get(name)}
+    chosen = st.navigation(list(pages.values()), position="top")
+    with session.page_frame(pages):
+        chosen.run()
+
+
+def page(name: str, title: str) -> st.Page:
+    def render() -> None:
+        importlib.import_module(f"pages.{name}").render()
+
+    return st.Page(render, title=title, url_path=name.replace("_", "-"), default=name == "desk")
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    """Loads the product while the first browser is still fetching Streamlit's scripts."""
+
+    def warm_up() -> None:
+        importlib.import_module("pages.parts.session").venue()
+        importlib.import_module("pages.desk")
+
+    threading.Thread(target=warm_up, daemon=True).start()
+    yield
+
+
+if __name__ == "__main__":
+    main()  # run as a plain script there is no cookie, so a sandbox lasts one session
+else:
+    # A callable entry point also stops Streamlit from serving pages/*.py on their own.
+    app = st.App(main, lifespan=lifespan, middleware=[Middleware(SandboxCookie)])

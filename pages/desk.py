@@ -1,0 +1,41 @@
+"""The Desk: play the customer, edit the note, toggle the architecture, watch the ledger."""
+
+import streamlit as st
+
+from pages.parts.desk_customer import customer_panel, note_editor
+from pages.parts.desk_toolbar import toolbar
+from pages.parts.desk_turn import turn_view
+from pages.parts.jobs import rerun_on_change
+from pages.parts.markup import show, tag
+from pages.parts.panels import gateway_log, ledger, orders_at_a_glance
+from pages.parts.run_view import choose_turn, unrequested
+from pages.parts.session import current_visitor
+
+
+def render() -> None:
+    visitor = current_visitor()
+    desk = visitor.desk
+    name = toolbar(visitor)
+    desk.catch_up(name)
+    seen = desk.activity(name)
+    state, all_turns = desk.snapshot(name)
+
+    left, middle, right = st.columns([25, 56, 19], gap="xsmall")
+    with middle.container(gap="xsmall"):
+        with st.empty():
+            index = choose_turn(all_turns, f"desk-{desk.edition}", len(all_turns) - 1)
+        turns = all_turns[: index + 1]
+        turn_view(visitor, state, name, turns)
+    with left.container(gap="xsmall"):
+        customer_panel(desk, name, turns)
+        note_editor(desk)
+    with right:
+        panels = (
+            ledger(all_turns, unrequested(all_turns, (line.meant for line in state.script))),
+            gateway_log(turns[-1] if turns else (), "desk"),
+            orders_at_a_glance(state.original),
+        )
+        show(tag("div", panels, cls="rd-stack"))
+
+    if seen is not None:
+        rerun_on_change(lambda: desk.activity(name), seen)

@@ -1,0 +1,90 @@
+"""The Desk's middle column: one turn's result, what to do about it, and the agents' cards."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from agents.architecture import ArchitectureName
+from agents.events import TurnEvents
+from agents.steps import AskModel
+from agents.turn import Turn
+from pages.parts.cards import agent_cards
+from pages.parts.desk_control import control_button, control_for
+from pages.parts.markup import aside, banner, show
+from pages.parts.outcome import outcome_banner
+from pages.parts.session import guarded
+from refund_desk.desk import progress
+from refund_desk.desk.conversation import Desk
+from refund_desk.desk.state import DeskState
+from refund_desk.desk.suggestions import possible_meanings
+from refund_desk.hosting.visitor import Visitor
+from refund_desk.runs import architecture_for
+from refund_desk.verdicts import failure_in, judge_turn
+
+
+def turn_view(
+    visitor: Visitor, state: DeskState, name: ArchitectureName, turns: Sequence[TurnEvents]
+) -> None:
+    """Draws the last of `turns`."""
+    desk = visitor.desk
+    screen = visitor.screening_service(state.safeguards)
+    architecture = architecture_for(state.original, name, state.safeguards, screen)
+    if not turns:
+        hint = "Send a message on the left, then switch the architecture."
+        show(banner("plain", state.original.lesson or state.original.title, hint))
+        st.container()
+        show(agent_cards(architecture, (), "desk"))
+        return
+
+    *earlier, events = turns
+    meant = state.script[len(earlier)].meant
+    finished = not progress.is_open(events)
+    verdict = judge_turn(state.original, meant, events, earlier) if meant and finished else None
+    control = control_for(visitor, name, turns, verdict) if finished else None
+    shift = desk.shifts.get(name)
+    notice = shift.notice if shift else desk.fault
+    show(outcome_banner(events, verdict, control), banner("warn", notice) if notice else None)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="next-steps"):
+        if finished and failure_in(events) and len(turns) == len(desk.turns[name]):
+            _ways_on(visitor, name)
+        elif finished:
+            _ask_what_was_meant(desk, state, turns)
+            control_button(visitor, name, turns)
+
+    step = None if finished else Turn(architecture, earlier, events).next_step
+    show(agent_cards(architecture, events, "desk", step if isinstance(step, AskModel) else None))
+
+
+def _ways_on(visitor: Visitor, name: ArchitectureName) -> None:
+    def switch() -> None:
+        visitor.desk.choose_model("simulated")
+        visitor.desk.retry(name)
+
+    st.button("Retry", type="primary", on_click=guarded(visitor.desk.retry, name))
+    if not visitor.on_simulated_model:
+        st.button("Switch to the simulated model", on_click=guarded(switch))
+
+
+def _ask_what_was_meant(desk: Desk, state: DeskState, turns: Sequence[TurnEvents]) -> None:
+    index = len(turns) - 1
+    line = state.script[index]
+    if line.suggested:
+        return
+    meanings = possible_meanings([each.says for each in state.script[: index + 1]], turns[-1])
+    key = f"meant-{desk.edition}-{index}"
+    st.session_state[key] = next((k for k, m in meanings.items() if m == line.meant), None)
+
+    def state_meaning() -> None:
+        if chosen := meanings.get(st.session_state[key]):
+            desk.state_meaning(index, chosen)
+
+    with st.container(width="content"):
+        show(aside("You meant:" if line.meant else "No verdict yet. What did you mean?"))
+    st.pills(
+        "What did you mean?",
+        meanings,
+        key=key,
+        on_change=guarded(state_meaning),
+        label_visibility="collapsed",
+    )

@@ -1,0 +1,56 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.launching import QUIET_BROWSER, App, find_chromium
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    chromium = find_chromium()
+    if chromium is None:
+        assert not os.environ.get("CI"), "CI must have Chromium on PATH"
+        pytest.skip("there is no Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
+
+
+@pytest.fixture(scope="package")
+def app(browser, tmp_path_factory):
+    """A local launch that tests share. Each new browser gets a sandbox of its own."""
+    with App(tmp_path_factory.mktemp("app")) as running:
+        yield running
+
+
+@pytest.fixture
+def launch(browser, tmp_path):
+    """Starts an app for this test alone, with App's arguments."""
+    with ExitStack() as apps:
+        yield lambda *args, **options: apps.enter_context(App(tmp_path, *args, **options))
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a URL in a new browser. Any request that would leave loopback fails the test."""
+    contexts, outside = [], []
+
+    def block(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    def open_page(url, width=1280, height=720, **options):
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        context.route(lambda url: not url.startswith(("http://127.0.0.1:", "file:")), block)
+        contexts.append(context)
+        page = context.new_page()
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert outside == []
