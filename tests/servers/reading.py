@@ -1,0 +1,22 @@
+"""Turns text from the wire back into the seam's messages, for the simulated model to answer."""
+
+import json
+from contextlib import suppress
+
+from agents.messages import Message, Piece, ToolCall
+
+
+def said(role, text, calls=()) -> Message:
+    """The reverse of `Message.content`. Origins are not on the wire, so these are guesses."""
+    origin = "customer" if role == "user" else "agent"
+    first_line, _, rest = text.partition("\n")
+    pieces = [Piece(origin=origin, text=text)] if text else []
+    if first_line.startswith("{"):
+        with suppress(ValueError):
+            pieces = [Piece(origin="handoff", fields=json.loads(first_line))]
+            pieces += [Piece(origin=origin, text=rest)] if rest else []
+    return Message(role=role, pieces=tuple(pieces), calls=tuple(calls))
+
+
+def answered(call: ToolCall, fields) -> Message:
+    return Message(role="tool", answers=call, pieces=(Piece(origin="record", fields=fields),))
