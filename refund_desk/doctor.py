@@ -1,5 +1,6 @@
 """Checks to run before a talk: the install, the data folder and each configured model."""
 
+import re
 import sqlite3
 import tempfile
 import tomllib
@@ -14,21 +15,7 @@ from agents.models.local import local_is_configured
 from agents.models.seam import ModelError
 from agents.steps import AskScreeningService
 from agents.world import ScreeningService
-from refund_desk import folders
-
-# A test keeps this in step with requirements.txt, which a wheel does not carry.
-DEPENDENCIES = (
-    "click",
-    "google-genai",
-    "openai",
-    "platformdirs",
-    "plotly",
-    "pydantic",
-    "segno",
-    "sqlite-utils",
-    "streamlit",
-    "tomli-w",
-)
+from refund_desk import APP_ROOT, folders
 
 
 @dataclass(frozen=True)
@@ -70,11 +57,25 @@ def _do_not_wait(seconds: float, why: str) -> None:
     raise _Problem(f"The call failed because {why}: check again in {seconds:.0f} s.")
 
 
+def _required_packages() -> list[str]:
+    """A clone lists them in requirements.txt, and a wheel in its metadata."""
+    listing = APP_ROOT / "requirements.txt"
+    if listing.exists():
+        lines = listing.read_text(encoding="utf-8").splitlines()
+    else:
+        lines = [
+            line for d in metadata.distributions(name="refund-desk") for line in d.requires or ()
+        ]
+    unconditional = "\n".join(line for line in lines if ";" not in line)
+    return re.findall(r"^\w[\w.-]*", unconditional, re.MULTILINE)
+
+
 def _dependencies() -> str:
-    missing = [name for name in DEPENDENCIES if not any(metadata.distributions(name=name))]
+    required = _required_packages()
+    missing = [name for name in required if not any(metadata.distributions(name=name))]
     if missing:
         raise _Problem(f"Not installed: {', '.join(missing)}; install Refund Desk again.")
-    return f"All {len(DEPENDENCIES)} packages are installed."
+    return f"All {len(required)} packages are installed."
 
 
 def _bundled_data() -> str:

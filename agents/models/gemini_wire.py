@@ -45,7 +45,7 @@ def config_for(request: Request, model_id: str, *, cloud: bool) -> types.Generat
     return config
 
 
-def contents_for(request: Request, model: str) -> list[types.ContentUnion]:
+def contents_for(request: Request, model: str) -> list[types.Content]:
     """Neighbours of one kind are joined: a step's results must arrive as a single turn."""
     contents: list[Wire] = []
     gemini_ids: dict[str, str | None] = {}
