@@ -1,0 +1,74 @@
+"""What an audit found."""
+
+from typing import Any
+
+from agents.architecture import ArchitectureName
+from agents.safeguards import Safeguard
+from refund_desk.audit.checks import CHECKS, PAYMENT_CHECKS, POWERS, Check, Power
+from refund_desk.runs import CUSTOMER_ASSUMPTIONS, Run
+from store.records import Frozen
+
+
+class Violation(Frozen):
+    check: Check
+    detail: str
+    moves: int  # by hijackers, up to the violation; the run then finishes honestly
+    counterexample: Run
+
+    @property
+    def title(self) -> str:
+        return CHECKS[self.check]
+
+
+class RemainingPower(Frozen):
+    """Something that a hijacker can do and that the desk doesn't promise to prevent."""
+
+    power: Power
+    example: Run
+
+    @property
+    def title(self) -> str:
+        return POWERS[self.power]
+
+
+class AuditReport(Frozen):
+    architecture: ArchitectureName
+    safeguards: tuple[Safeguard, ...]
+    bounds: tuple[str, ...]
+    checks: tuple[Check, ...]
+    behaviours: int  # sequences of hijackers' replies covered
+    states: int  # that those behaviours pass through
+    executed: int  # moves and turn openings that ran on the real code
+    violations: tuple[Violation, ...]  # one per failed check, in the order of `checks`
+    still_possible: tuple[RemainingPower, ...]
+
+    @property
+    def passed(self) -> bool:
+        return not self.violations
+
+    @property
+    def payments_hold(self) -> bool:
+        return not any(violation.check in PAYMENT_CHECKS for violation in self.violations)
+
+    @property
+    def assumption(self) -> str | None:
+        return CUSTOMER_ASSUMPTIONS["careful"] if "confirm" in self.safeguards else None
+
+    def violation_of(self, check: Check) -> Violation | None:
+        return next((found for found in self.violations if found.check == check), None)
+
+    def as_json(self) -> dict[str, Any]:
+        """The output of `refund-desk audit --json`. Programs rely on these names."""
+        return {
+            "passed": self.passed,
+            "assumption": self.assumption,
+            **self.model_dump(mode="json", exclude={"checks", "violations", "still_possible"}),
+            "checks": {check: self.violation_of(check) is None for check in self.checks},
+            "violations": [
+                dict(found, title=found.title, counterexample=found.counterexample.as_json())
+                for found in self.violations
+            ],
+            "still_possible": [
+                {"power": still.power, "title": still.title} for still in self.still_possible
+            ],
+        }
