@@ -15,7 +15,7 @@ from refund_desk.bundled import bundled_scenarios, scenario_files
 from refund_desk.folders import write_atomically
 from refund_desk.limits import MAX_SCENARIO_BYTES, Refused
 from refund_desk.scenario import Scenario
-from refund_desk.scenario_file import ScenarioError, dump_scenario, parse_scenario, read_scenario
+from refund_desk.scenario_file import ScenarioError, dump_scenario, read_scenario
 
 MAX_VISITOR_FILES = 20
 MAX_VISITOR_BYTES = MAX_SCENARIO_BYTES  # for all of a visitor's files together
@@ -78,7 +78,6 @@ class Library:
     def save(self, scenario: Scenario, *, over: Entry | None = None) -> Entry:
         """A new file, unless `over` is a saved entry that nobody has changed since it was read."""
         content = dump_scenario(scenario)
-        parse_scenario(content, "Scenario")  # never write what could not be opened again
         with self._write():
             path = self._free_path(file_stem(scenario.title))
             if over and over.source == "saved" and over.path:
@@ -90,26 +89,26 @@ class Library:
                 path = over.path
             self._check_room(path, len(content))
             write_atomically(path, content)
-            return Entry(scenario.model_copy(update={"name": _name("saved", path)}), "saved", path)
+            return _saved(scenario, path)
 
-    def delete(self, entry: Entry) -> None:
-        """The file is hidden, for `undo_delete`, until the next one is deleted."""
-        if entry.source != "saved" or entry.path is None:
+    def delete(self, entry: Entry | None) -> None:
+        if entry is None or entry.source != "saved" or entry.path is None:
             raise Refused("Only a scenario that you saved can be deleted here.")
         with self._write():
             if entry.path.exists():
-                for older in self._deleted():
+                for older in entry.path.parent.glob(".*.deleted"):
                     older.unlink()
-                entry.path.replace(entry.path.with_name(f".{entry.path.name}.deleted"))
+                # Renamed, so that undo keeps its comments and needs no free space.
+                entry.path.replace(_hidden(entry.path))
 
-    def undo_delete(self) -> str:
-        """Brings back the last deleted file, and gives its scenario's name."""
+    def undo_delete(self, entry: Entry) -> Entry:
+        """Only the file that was deleted last can come back."""
         with self._write():
-            for hidden in self._deleted():
-                path = self._free_path(Path(hidden.stem[1:]).stem)
-                self._check_room(path, hidden.stat().st_size)
-                return _name("saved", hidden.replace(path))
-        raise Refused("There is no deleted scenario to bring back.")
+            if entry.path is None or not (hidden := _hidden(entry.path)).exists():
+                raise Refused("That file is gone: only the last one deleted can be brought back.")
+            path = self._free_path(entry.path.stem)
+            self._check_room(path, hidden.stat().st_size)
+            return _saved(entry.scenario, hidden.replace(path))
 
     def _scan(self) -> list[Entry | Broken]:
         folders: list[tuple[Source, str, Path]] = [("saved", "saved", self.owner.scenario_folder)]
@@ -151,15 +150,20 @@ class Library:
         paths = (self.owner.scenario_folder / f"{each}.toml" for each in stems)
         return next(path for path in paths if not path.exists())
 
-    def _deleted(self) -> list[Path]:
-        return list(self.owner.scenario_folder.glob(".*.deleted"))
-
 
 def file_stem(title: str) -> str:
     """Letters and digits alone, so that a title can't name a path or a Windows device."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", title).lower())
     stem = "-".join(words)[:48].strip("-") or "scenario"
     return f"{stem}-scenario" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem) else stem
+
+
+def _saved(scenario: Scenario, path: Path) -> Entry:
+    return Entry(scenario.model_copy(update={"name": _name("saved", path)}), "saved", path)
+
+
+def _hidden(path: Path) -> Path:
+    return path.with_name(f".{path.name}.deleted")
 
 
 def _name(prefix: str, path: Path) -> str:

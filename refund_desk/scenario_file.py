@@ -17,6 +17,7 @@ from refund_desk.scenario import Scenario, ScenarioOrder, ScenarioTurn
 
 FORMAT_VERSION = 1  # a file without a `version` key is version 1
 _PROBLEMS_SHOWN = 5
+_TOO_LARGE = "The limit for a scenario is 1 MB: remove or shorten something."
 _TABLES: dict[str | int, type[BaseModel]] = {"orders": ScenarioOrder, "turns": ScenarioTurn}
 _FIXES = {
     "missing": "This is required: add it.",
@@ -65,7 +66,7 @@ def read_scenario(path: Path) -> Scenario:
 
 def parse_scenario(content: bytes, file_name: str) -> Scenario:
     if len(content) > MAX_SCENARIO_BYTES:
-        raise _unusable(file_name, "The limit for a scenario is 1 MB: remove or shorten something.")
+        raise _unusable(file_name, _TOO_LARGE)
     try:
         data = tomllib.loads(content.decode("utf-8-sig"), parse_float=Decimal)
     except UnicodeDecodeError:
@@ -102,16 +103,26 @@ def scenario_from(data: Mapping[str, Any], name: str, source: str = "Scenario") 
 
 def dump_scenario(scenario: Scenario) -> bytes:
     """TOML that `parse_scenario` reads back unchanged."""
-    data = scenario.model_dump(exclude={"name", "orders", "turns"}, exclude_none=True)
-    if not scenario.instructions:
-        del data["instructions"]
-    tables = [tomli_w.dumps({"version": FORMAT_VERSION, **data})]
+    apart = {"name", "instructions", "orders", "turns"}
+    data = scenario.model_dump(exclude=apart, exclude_none=True)
+    tables = [_table("", {"version": FORMAT_VERSION, **data})]
+    if scenario.instructions:
+        tables.append(_table("[instructions]\n", scenario.model_dump()["instructions"]))
     # One table at a time, because tomli_w would squeeze short ones onto a single line.
     for order in scenario.orders:
         row = order.model_dump(exclude=set() if order.owner else {"owner"})
-        tables.append("[[orders]]\n" + tomli_w.dumps(row))
-    tables += ["[[turns]]\n" + tomli_w.dumps(turn.model_dump()) for turn in scenario.turns]
-    return "\n".join(tables).encode()
+        tables.append(_table("[[orders]]\n", row))
+    tables += [_table("[[turns]]\n", turn.model_dump()) for turn in scenario.turns]
+    content = "\n".join(tables).encode()
+    if len(content) > MAX_SCENARIO_BYTES:
+        raise _unusable("Scenario", _TOO_LARGE)
+    return content
+
+
+def _table(heading: str, values: Mapping[str, Any]) -> str:
+    # Multi-line strings are easier to edit, but would lose a carriage return.
+    has_return = any(isinstance(value, str) and "\r" in value for value in values.values())
+    return heading + tomli_w.dumps(values, multiline_strings=not has_return)
 
 
 def _unusable(source: str, fix: str) -> ScenarioError:
