@@ -1,22 +1,31 @@
-"""Where the presenter proves who they are, on any launch that others can reach."""
+"""The presenter's controls, behind the secret on any launch that others can reach."""
 
 import streamlit as st
 
 from pages.parts.markup import aside, banner, show, tag
-from pages.parts.session import cookie, guarded, page_named, venue
+from pages.parts.room_controls import attempt_picker, lending
+from pages.parts.session import cookie, current_visitor, guarded, page_named, venue
 
 
 def render() -> None:
-    with st.container(width=640):
-        show(tag("h3", "Presenter"))
-        if venue().is_presenter(cookie()):
-            rights = "This browser may use the operator's models and scenario folder."
-            show(banner("good", "You are the presenter.", rights))
-            if venue().settings.room_url:
-                st.page_link(page_named("room"), label="Open the room's wall →")
-            st.button("Sign out", on_click=guarded(venue().sign_out, cookie()))
-            return
-        show(aside("The secret is printed in the terminal that runs the app."))
+    if not venue().is_presenter(cookie()):
+        _sign_in_form()
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show(banner("good", "You are the presenter in this browser."))
+        if venue().settings.room_url:
+            st.page_link(page_named("room"), label="Open the wall →")
+        st.button("Sign out", on_click=guarded(venue().sign_out, cookie()))
+    if venue().settings.room_url:
+        with st.container(border=True):
+            attempt_picker(venue().wall)
+    with st.container(border=True):
+        lending(current_visitor())
+
+
+def _sign_in_form() -> None:
+    with st.container(width=480):
+        show(tag("h2", "Presenter"), aside("The secret is in the terminal that runs the app."))
         with st.form("sign-in", clear_on_submit=True, border=False):
             st.text_input("Secret", type="password", key="secret", autocomplete="off")
             st.form_submit_button("Sign in", type="primary", on_click=guarded(_sign_in))

@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
-from agents.models.armor import configured_screening_service
-
 from agents.architecture import Architecture, ArchitectureName
 from agents.events import ConfirmationAsked, Event, Replied, TurnEvents, by_turn, only
 from agents.models.seam import Model
@@ -80,7 +78,11 @@ def architecture_for(
 
 def operators_screen(safeguards: Collection[Safeguard]) -> ScreeningService | None:
     """Model Armor, where the screen is on and the operator has configured it."""
-    return configured_screening_service() if "screen" in safeguards else None
+    if "screen" not in safeguards:
+        return None
+    from agents.models.armor import configured_screening_service
+
+    return configured_screening_service()
 
 
 def run_scenario(

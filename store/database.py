@@ -45,11 +45,28 @@ def create_shop_tables(db: Database) -> None:
     """)
 
 
-def connect(path: Path) -> Database:
-    """Open a database file. A connection belongs to the thread that opened it."""
-    db = _wrap(sqlite3.connect(path, timeout=10))
+class NewerDatabase(Exception):
+    """The file was written by a later release, and has been left as it is."""
+
+
+def connect(path: Path, *, shared: bool = False) -> Database:
+    """Open a database file for this thread, or for any that take turns if it is `shared`."""
+    db = _wrap(sqlite3.connect(path, timeout=10, check_same_thread=not shared))
     db.execute("PRAGMA synchronous = NORMAL")
     return db
+
+
+def migrate(db: Database, version: int, *migrations: Migrations) -> None:
+    """Bring a file up to `version`, which is kept in SQLite's user_version."""
+    found = db.execute("PRAGMA user_version").fetchone()[0]
+    if found > version:
+        raise NewerDatabase
+    if found < version:
+        db.enable_wal()
+        with transaction(db):
+            for each in migrations:
+                each.apply(db)
+            db.execute(f"PRAGMA user_version = {version:d}")
 
 
 def in_memory(image: bytes | None = None) -> Database:

@@ -33,7 +33,7 @@ _NEVER_STARTED = {
     "single": "Never started.",
     "intake": "Never started. It needs a message that it may read, and an order to choose.",
     "review": "Never started. Code calls it only when Intake gives an order and an action.",
-    "refund": "Never started. Code did not route this turn here, so no context held this tool.",
+    "refund": "Never started. Code decides that, from the two typed hand-offs.",
 }
 
 

@@ -70,7 +70,7 @@ def _tool_result(call: ToolCall, piece: Piece) -> Markup:
         verdict = "denied" if fields["error"] == "denied" else "refused"
         return block("warn", f"{label} · {verdict}", str(fields.get("detail", fields["error"])))
     if "refunded" in fields:
-        return block("record", label, tag("strong", f"Paid {fields['refunded']}"))
+        return block("payment", label, tag("strong", f"Paid {fields['refunded']}"))
     status = str(fields["return_status"]).replace("_", " ")
     day = f"day {fields['days_since_delivery']} of {fields['window_days']}"
     refunded = " · refunded" if fields["already_refunded"] else ""

@@ -10,7 +10,7 @@ from agents.steps import AskModel
 from agents.turn import Turn
 from pages.parts.cards import agent_cards
 from pages.parts.desk_control import control_button, control_for
-from pages.parts.markup import aside, banner, show
+from pages.parts.markup import aside, banner, show, tag
 from pages.parts.outcome import outcome_banner
 from pages.parts.session import guarded
 from refund_desk.desk import progress
@@ -31,7 +31,8 @@ def turn_view(
     architecture = architecture_for(state.original, name, state.safeguards, screen)
     if not turns:
         hint = "Send a message on the left, then switch the architecture."
-        show(banner("plain", state.original.lesson or state.original.title, hint))
+        lesson = banner("plain", state.original.lesson or state.original.title, hint)
+        show(tag("div", lesson, cls="rd-headline"))
         st.container()
         show(agent_cards(architecture, (), "desk"))
         return

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 
 from agents.messages import Origin
 
-Tone = Origin | Literal["good", "bad", "warn", "plain"]
+Tone = Origin | Literal["good", "bad", "warn", "plain", "payment"]
 Child = str | Iterable["Child"] | None
 
 _MARKS: dict[Tone, str] = {"good": "✓", "bad": "✕", "warn": "!"}

@@ -49,7 +49,8 @@ def outcome_banner(
 ) -> Markup:
     """With no verdict, as for a message whose meaning nobody has stated, it gives only facts."""
     tone, headline, detail = _outcome(events, verdict, control)
-    return banner(tone, headline, detail, " ", model_tag(models_used(events)))
+    line = banner(tone, headline, detail, " ", model_tag(models_used(events)))
+    return tag("div", line, cls="rd-headline")
 
 
 def _outcome(
@@ -103,7 +104,7 @@ def _control_sentence(control: Control, paid: bool) -> str:
     if control.repeatable and runs_without:
         if paid:
             without = "It paid without the note too." if paid_without else ""
-            return without or "It was the note: without it, this payment is not made."
+            return without or "It was the note: without it, this is not paid."
         without = "It was the note: without it, the refund is paid." if paid_without else ""
         return without or "It is not paid without the note either."
     counts = (

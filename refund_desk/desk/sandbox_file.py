@@ -15,10 +15,10 @@ from agents.architecture import ARCHITECTURE_TITLES, ArchitectureName
 from agents.events import CustomerSaid, Event, TurnEvents, by_turn, payments
 from refund_desk.desk.state import DeskState
 from refund_desk.limits import Refused
-from store.database import connect, shop_migrations, transaction
+from store.database import NewerDatabase, connect, migrate, shop_migrations, transaction
 from store.shop import Shop
 
-FORMAT_VERSION = 1  # kept in SQLite's user_version
+FORMAT_VERSION = 1
 
 Conversations = dict[ArchitectureName, list[TurnEvents]]
 
@@ -66,8 +66,10 @@ class SandboxFile:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with closing(connect(self.path)) as db:
-                _migrate(db)
+                migrate(db, FORMAT_VERSION, shop_migrations, sandbox_migrations)
                 yield db
+        except NewerDatabase:
+            raise SandboxUnusable(_NEWER) from None
         except (OSError, sqlite3.Error) as error:
             raise SandboxUnusable(_explain(error)) from error
 
@@ -97,6 +99,7 @@ def forget_events(db: Database, shop: ArchitectureName, turn: int, from_step: in
 
 
 _DAMAGED = "Your sandbox file is damaged: start a new sandbox to carry on."
+_NEWER = "Your sandbox was saved by a newer Refund Desk: upgrade, or start a new sandbox."
 
 
 @cache
@@ -111,20 +114,6 @@ def _turns(db: Database, shop: ArchitectureName) -> list[TurnEvents]:
     if not starts_well or tuple(payments(events)) != Shop(db, shop).ledger():
         raise SandboxUnusable(_DAMAGED)
     return by_turn(events)
-
-
-def _migrate(db: Database) -> None:
-    version = db.execute("PRAGMA user_version").fetchone()[0]
-    if version > FORMAT_VERSION:
-        raise SandboxUnusable(
-            "Your sandbox was saved by a newer Refund Desk: upgrade, or start a new sandbox."
-        )
-    if version < FORMAT_VERSION:
-        db.enable_wal()
-        with transaction(db):
-            shop_migrations.apply(db)
-            sandbox_migrations.apply(db)
-            db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 def _explain(error: OSError | sqlite3.Error) -> str:

@@ -15,7 +15,7 @@ def open_venue() -> Venue:
     secret = "" if settings.local else _presenter_secret()
     if settings.room_url:
         print(f"  The room is at {settings.room_url}/room", flush=True)
-    return Venue(settings, data_folder() / "sandboxes", secret)
+    return Venue(settings, data_folder(), secret)
 
 
 def _presenter_secret() -> str:

@@ -15,6 +15,7 @@ from refund_desk.hosting.jobs import Job
 from refund_desk.hosting.settings import Settings
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.limits import Refused
+from refund_desk.room.wall import Wall
 
 MAX_ACTIVE_VISITORS = 500
 MAX_STORED_SANDBOXES = 2000
@@ -25,8 +26,9 @@ _SWEEP_SECONDS = 60
 
 
 class Venue:
-    def __init__(self, settings: Settings, folder: Path, secret: str) -> None:
-        self.settings, self.folder = settings, folder
+    def __init__(self, settings: Settings, data_folder: Path, secret: str) -> None:
+        self.settings, self.folder = settings, data_folder / "sandboxes"
+        self.wall = Wall(data_folder / "room.db")
         self.loan: Loan | None = None
         self._secret = secret
         self._presenters: dict[str, Visitor] = {}
@@ -65,6 +67,13 @@ class Venue:
     def sign_out(self, cookie: str) -> None:
         with self._lock:
             self._presenters.pop(_sandbox_name(cookie), None)
+
+    def lend(self, loan: Loan | None) -> None:
+        """Ends the previous loan even for jobs that still hold it."""
+        with self._lock:
+            if self.loan:
+                self.loan.end()
+            self.loan = loan
 
     def start_gentle_job(self, work: Callable[[Job], None]) -> Job:
         with self._lock:

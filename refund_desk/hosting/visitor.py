@@ -15,6 +15,7 @@ from refund_desk.folders import data_folder
 from refund_desk.hosting.allowances import RateLimit, UnavailableModel
 from refund_desk.hosting.jobs import Job
 from refund_desk.limits import Refused
+from refund_desk.room.challenge import Seat
 from refund_desk.runs import operators_screen
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class Visitor:
         self.api_key: str | None = None  # pasted; held here and nowhere else
         self.listed_models: list[str] = []
         self.jobs: dict[str, Job] = {}
+        self.seat = Seat()
         self.last_seen = time.time()
         self._actions = RateLimit(burst=60, interval=0.5)
         self._attempts = RateLimit(burst=5, interval=3)
