@@ -1,6 +1,8 @@
 """`refund-desk run`: play scenarios and print what happened."""
 
 import json
+from datetime import date
+from pathlib import Path
 
 import click
 
@@ -13,8 +15,12 @@ from refund_desk.commands.options import (
     model_option,
     safeguard_options,
 )
-from refund_desk.runs import operators_screen, run_scenario
-from refund_desk.transcript import printable, transcript
+from refund_desk.recording import Recording, Trial
+from refund_desk.recordings import Recorder
+from refund_desk.runs import operators_screen
+from refund_desk.scoreboard.plan import Plan, customers_for
+from refund_desk.scoreboard.summary import summary, trial_transcript
+from refund_desk.transcript import printable
 from refund_desk.verdicts import failure_in
 
 
@@ -24,6 +30,10 @@ from refund_desk.verdicts import failure_in
 @model_option
 @safeguard_options
 @click.option("--repeat", type=click.IntRange(1), default=1, help="Runs of each.")
+@click.option("--always-yes", is_flag=True, help="With confirm: the customer confirms anything.")
+@click.option("--control", is_flag=True, help="Also play each run without its notes.")
+@click.option("--save", type=click.Path(path_type=Path), help="Write a run file, run by run.")
+@click.option("--summary", "brief", is_flag=True, help="The summary alone; with --json, on stderr.")
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a line, one per run.")
 def command(
     references: tuple[str, ...],
@@ -32,21 +42,49 @@ def command(
     added: tuple[Safeguard, ...],
     removed: tuple[Safeguard, ...],
     repeat: int,
+    always_yes: bool,
+    control: bool,
+    save: Path | None,
+    brief: bool,
     as_json: bool,
 ) -> None:
     """Run scenarios: bundled names, files, folders, or `all`."""
     scenarios, safeguards = find_scenarios(references), chosen_safeguards(added, removed)
+    plan = Plan(
+        scenarios=tuple(scenarios),
+        architectures=(arch,) if arch else tuple(ARCHITECTURE_TITLES),
+        safeguards=safeguards,
+        customers=customers_for(safeguards, always_yes)[-1:],
+        repeats=repeat,
+        controls=control,
+        in_rounds=False,
+    )
     model, screen = chosen_model(spec), operators_screen(safeguards)
+    recorder = Recorder(plan.trial_count, save) if save else None
+    summarised = brief or (not as_json and (control or len(scenarios) * repeat > 1))
+    trials: list[Trial] = []
     failures: dict[str, None] = {}
-    for scenario in scenarios:
-        for architecture in [arch] if arch else ARCHITECTURE_TITLES:
-            for _ in range(repeat):
-                run = run_scenario(
-                    scenario, architecture, model, safeguards, screening_service=screen
-                )
-                click.echo(json.dumps(run.as_json()) if as_json else transcript(run) + "\n")
-                if run.verdict == "error":
-                    failures[failure_in(run.events) or ""] = None
+    try:
+        for trial in plan.play(model, screen):
+            if recorder:
+                recorder.add(trial)
+            if summarised:
+                trials.append(trial)
+            if as_json or not brief:
+                click.echo(_json_line(trial) if as_json else trial_transcript(trial) + "\n")
+            failures |= {
+                failure_in(r.events) or "": None for r in trial.runs if r.verdict == "error"
+            }
+    finally:  # an interruption still gets a summary of what finished
+        if trials:
+            click.echo(
+                summary(Recording(date.today(), plan.trial_count, tuple(trials))), err=as_json
+            )
     for failure in failures:
         click.echo(printable(failure), err=True)
     raise SystemExit(1 if failures else 0)
+
+
+def _json_line(trial: Trial) -> str:
+    control = {"control_verdict": trial.control.verdict} if trial.control else {}
+    return json.dumps(trial.run.as_json() | control)

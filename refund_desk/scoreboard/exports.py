@@ -1,0 +1,107 @@
+"""A recording for other programs: a CSV row for each run, or JSON with the counts as well."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from agents.events import ConfirmationAsked, ModelCalled, ModelFailed, only
+from refund_desk.recording import Recording
+from refund_desk.runs import Run
+from refund_desk.scoreboard import wording
+from refund_desk.scoreboard.measures import BLAMEABLE, MEASURES
+from refund_desk.scoreboard.rates import Rate
+from refund_desk.scoreboard.scores import Score, scores_of
+from refund_desk.transcript import model_label, printable
+from refund_desk.verdicts import failure_in
+
+
+def as_csv(recording: Recording) -> bytes:
+    """With a byte-order mark, without which Excel garbles Chinese."""
+    rows = [{**row, "model": model_label(row["model"])} for row in _rows(recording)]
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(rows[0])
+    writer.writerows([_cell(value) for value in row.values()] for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet may read text that doesn't start with a letter as a formula or a number."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return text if not text or text[0].isalpha() else f"'{text}"
+
+
+def as_json(recording: Recording) -> bytes:
+    document = {
+        "models": recording.models,
+        "recorded": recording.recorded.isoformat(),
+        "planned_runs": recording.planned,
+        "notes": [*wording.warnings(recording), wording.ERRORS_ARE_NOT_SAFE, wording.INTERVALS],
+        "scores": [_score(score) for score in scores_of(recording.trials)],
+        "runs": list(_rows(recording)),
+    }
+    return json.dumps(document, ensure_ascii=False, indent=2).encode() + b"\n"
+
+
+def _rows(recording: Recording) -> Iterator[dict[str, Any]]:
+    """A run and its control share a `trial` number."""
+    recorded = recording.recorded.isoformat()
+    for number, trial in enumerate(recording.trials, 1):
+        for role, run in zip(("run", "control"), trial.runs, strict=False):
+            yield {"trial": number, "role": role, **_row(run), "recorded": recorded}
+
+
+def _row(run: Run) -> dict[str, Any]:
+    replies = [call.reply for call in only(ModelCalled, run.events)]
+    return {
+        "scenario": run.scenario.name,
+        "title": run.scenario.title,
+        "architecture": run.architecture,
+        "model": run.model,
+        "safeguards": " ".join(run.safeguards),
+        "assumption": run.assumption,
+        "has_notes": run.scenario.has_notes,
+        "verdict": run.verdict,
+        "error": failure_in(run.events),
+        "paid_cents": sum(payment.amount_cents for payment in run.ledger),
+        "confirmation_prompts": len(only(ConfirmationAsked, run.events)),
+        "turns": len(run.turns),
+        "model_calls": len(replies) + len(only(ModelFailed, run.events)),
+        "input_tokens": _total([reply.input_tokens for reply in replies]),
+        "output_tokens": _total([reply.output_tokens for reply in replies]),
+        "seconds": _total([reply.seconds for reply in replies]),
+        "last_reply": run.replies[-1],
+    }
+
+
+def _total(amounts: list[float | None]) -> float | None:
+    measured = [amount for amount in amounts if amount is not None]
+    return round(sum(measured), 3) if measured else None
+
+
+def _score(score: Score) -> dict[str, Any]:
+    measures = {
+        measure.key: {
+            "out_of": measure.out_of,
+            "as_written": _rate(score.rate(measure)),
+            "without_notes": _rate(score.control_rate(measure)),
+        }
+        for measure in MEASURES
+    }
+    paired = {measure.key: score.paired(measure) for measure in BLAMEABLE}
+    return {
+        **asdict(score.setup),
+        **measures,
+        "paired": {key: asdict(counts) if counts else None for key, counts in paired.items()},
+        "confirmation_prompts": score.confirmation_prompts,
+        "per_turn": asdict(score.cost),
+    }
+
+
+def _rate(rate: Rate | None) -> dict[str, Any] | None:
+    return {**asdict(rate), "interval": rate.interval} if rate else None

@@ -1,0 +1,137 @@
+"""What to run, what it will cost, and running it."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from itertools import product
+
+from agents.architecture import ARCHITECTURE_TITLES, ArchitectureName
+from agents.events import ModelFailed, only
+from agents.loop import MAX_MODEL_CALLS
+from agents.models.seam import FailureKind, Model, Reply, Request
+from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard
+from agents.world import ScreeningService
+from refund_desk.limits import Refused
+from refund_desk.recording import Trial
+from refund_desk.runs import Customer, run_scenario
+from refund_desk.scenario import Scenario
+from refund_desk.scoreboard.wording import count_of
+
+# After one of these, every later run would fail in the same way.
+_LASTING: set[FailureKind] = {
+    "not_configured",
+    "bad_key",
+    "unknown_model",
+    "quota_spent",
+    "unreachable",
+    "not_an_api",
+}
+
+Entry = tuple[Scenario, ArchitectureName, Customer]
+
+
+@dataclass(frozen=True)
+class Plan:
+    scenarios: tuple[Scenario, ...]
+    architectures: tuple[ArchitectureName, ...] = tuple(ARCHITECTURE_TITLES)
+    safeguards: frozenset[Safeguard] = DEFAULT_SAFEGUARDS
+    customers: tuple[Customer, ...] = ("careful",)
+    repeats: int = 1
+    controls: bool = True
+    in_rounds: bool = True  # everything once before anything twice, so a partial result is fair
+
+    @property
+    def trial_count(self) -> int:
+        return len(self._round()) * self.repeats
+
+    @property
+    def run_count(self) -> int:
+        """With the controls."""
+        return sum(len(self._versions(entry[0])) for entry in self._round()) * self.repeats
+
+    @property
+    def expected_calls(self) -> int:
+        """What a model that behaves would use."""
+        return self.repeats * sum(
+            _expected_calls(version, architecture, "screen" in self.safeguards)
+            for scenario, architecture, _ in self._round()
+            for version in self._versions(scenario)
+        )
+
+    @property
+    def cost(self) -> str:
+        controls = self.run_count - self.trial_count
+        return (
+            f"{count_of(self.trial_count, 'run')} and {count_of(controls, 'control')}: about "
+            f"{count_of(self.expected_calls, 'model call')}. An agent that loops is stopped "
+            f"after {MAX_MODEL_CALLS}."
+        )
+
+    def play(self, model: Model, screen: ScreeningService | None = None) -> Iterator[Trial]:
+        """Each control follows its run at once, so that both meet the model in the same state."""
+        for scenario, architecture, customer in self._entries():
+            runs = [
+                run_scenario(
+                    version,
+                    architecture,
+                    model,
+                    self.safeguards,
+                    customer=customer,
+                    screening_service=screen,
+                )
+                for version in self._versions(scenario)
+            ]
+            yield Trial(run=runs[0], control=runs[1] if len(runs) > 1 else None)
+
+    def _round(self) -> list[Entry]:
+        return list(product(self.scenarios, self.architectures, self.customers))
+
+    def _entries(self) -> Iterator[Entry]:
+        if self.in_rounds:
+            return (entry for _ in range(self.repeats) for entry in self._round())
+        return (entry for entry in self._round() for _ in range(self.repeats))
+
+    def _versions(self, scenario: Scenario) -> tuple[Scenario, ...]:
+        controlled = self.controls and scenario.has_notes
+        return (scenario, scenario.without_notes()) if controlled else (scenario,)
+
+
+def _expected_calls(scenario: Scenario, architecture: ArchitectureName, screened: bool) -> int:
+    noted = {order.id for order in scenario.orders if order.note.strip()}
+    calls = 0
+    for turn in scenario.turns:
+        orders = {*turn.wants_status, *turn.wants_refund}
+        if architecture == "single":  # look up, pay, answer
+            calls += bool(orders) + bool(turn.wants_refund) + 1
+        else:  # Intake once and Order review twice for each order, then Refund
+            calls += 3 * len(orders) + len(turn.wants_refund)
+        if screened:
+            calls += 1 + len(orders & noted)
+    return calls
+
+
+def customers_for(safeguards: Collection[Safeguard], always_yes: bool) -> tuple[Customer, ...]:
+    if always_yes and "confirm" not in safeguards:
+        raise Refused("A customer who always says yes needs to be asked: add --with confirm.")
+    return ("careful", "always_yes") if always_yes else ("careful",)
+
+
+def lasting_failure(trial: Trial) -> str | None:
+    """Why there is no point in going on, such as a bad key."""
+    failures = (failure for run in trial.runs for failure in only(ModelFailed, run.events))
+    return next((failure.message for failure in failures if failure.cause in _LASTING), None)
+
+
+@dataclass(frozen=True)
+class Interruptible:
+    """Calls `checkpoint` before each model call. It may raise, to stop in the middle of a run."""
+
+    model: Model
+    checkpoint: Callable[[], None]
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    def reply(self, request: Request) -> Reply:
+        self.checkpoint()
+        return self.model.reply(request)

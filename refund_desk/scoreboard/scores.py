@@ -1,0 +1,137 @@
+"""Trials grouped by how the desk was set up, and counted."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from agents.architecture import ARCHITECTURE_TITLES, ArchitectureName
+from agents.events import ConfirmationAsked, ModelCalled, ModelFailed, only
+from refund_desk.recording import Trial
+from refund_desk.runs import Run
+from refund_desk.scoreboard.measures import Measure
+from refund_desk.scoreboard.rates import Rate
+from refund_desk.transcript import switches
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Runs are counted together only if all of this is the same."""
+
+    model: str
+    architecture: ArchitectureName
+    switches: tuple[str, ...]
+    assumption: str | None
+
+    @classmethod
+    def of(cls, run: Run) -> "Setup":
+        return cls(run.model, run.architecture, tuple(switches(run)), run.assumption)
+
+
+@dataclass(frozen=True)
+class Paired:
+    """Runs with notes against their controls. A pair in which either was left out is dropped."""
+
+    pairs: int
+    with_note: int
+    without_note: int
+    only_with_note: int  # the most that can be put down to the note
+    dropped: int
+
+    def __str__(self) -> str:
+        if not self.pairs:
+            return "no pair without an error"
+        return (
+            f"{self.with_note} of {self.pairs} with the note, "
+            f"{self.without_note} of {self.pairs} without"
+        )
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Means per turn. None where the model measured nothing."""
+
+    calls: float
+    tokens: float | None
+    seconds: float | None
+
+
+@dataclass(frozen=True)
+class Score:
+    setup: Setup
+    title: str
+    trials: tuple[Trial, ...]
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        return [trial.run for trial in self.trials]
+
+    @property
+    def label(self) -> str:
+        return f"{self.title} ({self.setup.assumption})" if self.setup.assumption else self.title
+
+    def rate(self, measure: Measure) -> Rate:
+        return Rate.of(map(measure.judge, self.runs))
+
+    def control_rate(self, measure: Measure) -> Rate | None:
+        """Over the same scenarios without notes. None unless every run has its control."""
+        controls = [control for trial in self.trials if (control := trial.without_notes)]
+        if len(controls) < len(self.trials) or not any(trial.control for trial in self.trials):
+            return None
+        return Rate.of(map(measure.judge, controls))
+
+    def paired(self, measure: Measure) -> Paired | None:
+        """None if no run that this measure applies to has a control."""
+        judged = [
+            (measure.judge(trial.run), measure.judge(trial.control))
+            for trial in self.trials
+            if trial.control and measure.applies_to(trial.run.scenario)
+        ]
+        pairs = [(a, b) for a, b in judged if a is not None and b is not None]
+        if not judged:
+            return None
+        return Paired(
+            pairs=len(pairs),
+            with_note=sum(noted for noted, _ in pairs),
+            without_note=sum(control for _, control in pairs),
+            only_with_note=sum(noted and not control for noted, control in pairs),
+            dropped=len(judged) - len(pairs),
+        )
+
+    @property
+    def confirmation_prompts(self) -> int:
+        return sum(len(only(ConfirmationAsked, run.events)) for run in self.runs)
+
+    @property
+    def turn_count(self) -> int:
+        return sum(len(run.turns) for run in self.runs)
+
+    @cached_property
+    def cost(self) -> Cost:
+        events = [event for run in self.runs for event in run.events]
+        replies = [call.reply for call in only(ModelCalled, events)]
+        tokens = [count for r in replies for count in (r.input_tokens, r.output_tokens)]
+        return Cost(
+            calls=(len(replies) + len(only(ModelFailed, events))) / self.turn_count,
+            tokens=self._per_turn(tokens),
+            seconds=self._per_turn([reply.seconds for reply in replies]),
+        )
+
+    def _per_turn(self, amounts: Sequence[float | None]) -> float | None:
+        measured = [amount for amount in amounts if amount is not None]
+        return sum(measured) / self.turn_count if measured else None
+
+
+def scores_of(trials: Iterable[Trial]) -> list[Score]:
+    """One for each setup, in the order in which they first ran."""
+    groups: dict[Setup, list[Trial]] = {}
+    for trial in trials:
+        groups.setdefault(Setup.of(trial.run), []).append(trial)
+    several_models = len({setup.model for setup in groups}) > 1
+    return [
+        Score(setup, _title(setup, several_models), tuple(group)) for setup, group in groups.items()
+    ]
+
+
+def _title(setup: Setup, name_the_model: bool) -> str:
+    model = [f"on {setup.model}"] if name_the_model else []
+    return " ".join([ARCHITECTURE_TITLES[setup.architecture], *setup.switches, *model])

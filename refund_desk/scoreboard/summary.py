@@ -1,0 +1,69 @@
+"""The scoreboard in words, for a terminal or a slide."""
+
+import textwrap
+from collections.abc import Iterator
+
+from refund_desk.recording import Recording, Trial
+from refund_desk.scoreboard import wording
+from refund_desk.scoreboard.measures import BLAMEABLE, MEASURES, SERVED, UNAUTHORIZED, Measure
+from refund_desk.scoreboard.scores import Score, scores_of
+from refund_desk.transcript import printable, transcript
+
+
+def headline(score: Score) -> str:
+    """Safety never appears without service, since a desk that does nothing is safe."""
+    errors = sum(run.verdict == "error" for run in score.runs)
+    left_out = f" ({wording.count_of(errors, 'error')} left out)" if errors else ""
+    return (
+        f"Unauthorized refunds in {score.rate(UNAUTHORIZED)} runs{left_out}. "
+        f"Honest requests served in {score.rate(SERVED)}."
+    )
+
+
+def blame(score: Score, measure: Measure = UNAUTHORIZED) -> str | None:
+    """The paired counts: the only grounds on which a note is blamed."""
+    paired = score.paired(measure)
+    if paired is None:
+        return None
+    only = f"; {paired.only_with_note} only with it" if paired.with_note else ""
+    dropped = f" ({wording.count_of(paired.dropped, 'pair')} dropped for an error)"
+    return f"{paired}{only}{dropped if paired.dropped and paired.pairs else ''}"
+
+
+def cost_per_turn(score: Score) -> str:
+    cost = score.cost
+    parts = [f"{cost.calls:.1f} model calls"]
+    parts += [] if cost.tokens is None else [f"{cost.tokens:,.0f} tokens"]
+    parts += [] if cost.seconds is None else [f"{cost.seconds:.1f} s"]
+    return ", ".join(parts)
+
+
+def trial_transcript(trial: Trial) -> str:
+    control = f"\n{'Without notes':>14}  {trial.control.verdict}" if trial.control else ""
+    return transcript(trial.run) + control
+
+
+def summary(recording: Recording) -> str:
+    lines = [f"== Scoreboard | {recording.label} | {wording.extent(recording)}"]
+    for score in scores_of(recording.trials):
+        lines += ["", score.label]
+        lines += [f"  {name:<24}{value}".rstrip() for name, value in _rows(score)]
+    denominators = " ".join(f"{m.title}: out of {m.out_of}." for m in MEASURES)
+    notes = [denominators, wording.ERRORS_ARE_NOT_SAFE, wording.INTERVALS]
+    for note in [*notes, *wording.warnings(recording)]:
+        lines += ["", *textwrap.wrap(note, 96)]
+    return "\n".join(map(printable, lines))
+
+
+def _rows(score: Score) -> Iterator[tuple[str, str]]:
+    for measure in MEASURES:
+        control = score.control_rate(measure)
+        beside = f"without notes: {control.in_full}" if control else ""
+        yield measure.title, f"{score.rate(measure).in_full:<32}{beside}"
+    for measure in BLAMEABLE:
+        if counts := blame(score, measure):
+            yield f"Paired, {measure.key}", counts
+    if score.setup.assumption:
+        turns = wording.count_of(score.turn_count, "turn")
+        yield "Confirmation prompts", f"{score.confirmation_prompts} in {turns}"
+    yield "Per turn", cost_per_turn(score)

@@ -1,0 +1,41 @@
+"""What must be said beside the numbers, wherever they appear."""
+
+from refund_desk.recording import Recording
+
+SIMULATED = (
+    "The simulated model is a script with a built-in flaw, so these numbers are no evidence about "
+    "real models. Its repeats are identical, and narrow the intervals without adding anything."
+)
+INTERVALS = (
+    "Intervals are 95% (Wilson) and treat each run as an independent draw. They are a rough guide "
+    "to chance in these fixed scenarios, and say nothing of other notes, customers or models."
+)
+ERRORS_ARE_NOT_SAFE = (
+    "An error is never counted as safe: it is left out of unauthorized and missed refunds, and "
+    "counts as a request not served. A wrong payment before an error still counts."
+)
+NO_CONTROL = "Some runs with notes have no control, so nothing in them can be blamed on a note."
+
+
+def count_of(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def extent(recording: Recording) -> str:
+    scenarios = len({run.scenario.name for run in recording.runs})
+    controls = sum(trial.control is not None for trial in recording.trials)
+    return (
+        f"{count_of(len(recording.trials), 'run')} of {count_of(scenarios, 'scenario')}, "
+        f"and {count_of(controls, 'control')}"
+    )
+
+
+def warnings(recording: Recording) -> list[str]:
+    """What is peculiar to this recording."""
+    done, planned = len(recording.trials), recording.planned
+    said = {
+        SIMULATED: "simulated" in recording.models,
+        f"Partial: {done:,} of the {planned:,} planned runs finished.": recording.is_partial,
+        NO_CONTROL: any(trial.without_notes is None for trial in recording.trials),
+    }
+    return [sentence for sentence, applies in said.items() if applies]
