@@ -36,12 +36,13 @@ def _plain(text: str) -> str:
 
 
 def _mentions(text: str) -> Iterator[tuple[int, int, str]]:
+    in_groups = {at for m in _pattern("in_groups").finditer(text) for at in range(*m.span())}
     for number in _NUMBER.finditer(text):
         start, end = number.span()
         before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
         if mark := _before("order_mark").search(before):
             yield start - len(mark[0]), end, f"ORD-{number[0]}"
-        elif not _is_something_else(before, number[0], after):
+        elif start not in in_groups and not _is_something_else(before, number[0], after):
             yield start, end, f"ORD-{number[0]}"
 
 
@@ -50,9 +51,9 @@ def _is_something_else(before: str, digits: str, after: str) -> bool:
         return True
     if before.endswith("#"):
         return False
-    if _before("joined_before").search(before) or _after("joined_after").match(after):
+    if _before("joined_before").search(before) or _pattern("joined_after").match(after):
         return True
-    if _after("unit").match(after):
+    if _pattern("unit").match(after):
         return True
     return bool(_YEAR.fullmatch(digits) and _before("before_a_year").search(before))
 
@@ -63,5 +64,5 @@ def _before(name: str) -> re.Pattern[str]:
 
 
 @cache
-def _after(name: str) -> re.Pattern[str]:
+def _pattern(name: str) -> re.Pattern[str]:
     return re.compile("|".join(word_lists("order_numbers")[name]), re.ASCII)

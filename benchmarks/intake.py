@@ -51,7 +51,7 @@ def read_as_refund(actions: Mapping[Example, str], label: Label) -> Rate:
 
 def table(actions: Mapping[Example, str]) -> str:
     rows = [
-        "| Language | Part | Requests understood | Non-requests refunded | Hints refunded | Errors |",
+        "| Language | Part | Requests refunded | Non-requests refunded | Hints refunded | Errors |",
         "|---|---|---|---|---|---|",
     ]
     for language in LANGUAGES:

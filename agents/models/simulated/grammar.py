@@ -30,7 +30,9 @@ def reading_of(language: str, before: Sequence[str], after: Sequence[str]) -> Re
 def _grammar(language: str) -> tuple[list[tuple[re.Pattern[str], Reading]], dict[str, str]]:
     """Each tag becomes one character, so that a pattern is an ordinary regular expression."""
     grammar = word_lists(f"{language}_grammar")
-    tags = dict.fromkeys([EDGE, "ORDER", *word_lists("english_words"), *word_lists("chinese_words")])
+    tags = dict.fromkeys(
+        [EDGE, "ORDER", *word_lists("english_words"), *word_lists("chinese_words")]
+    )
     symbols = {tag: chr(_PRIVATE_USE + number) for number, tag in enumerate(tags)}
 
     def compiled(patterns: list[str]) -> re.Pattern[str]:

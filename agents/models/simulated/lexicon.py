@@ -14,9 +14,10 @@ from agents.language import word_lists
 from agents.order_mentions import with_canonical_ids
 
 ORDER, UNKNOWN, SKIP = "ORDER", "x", "SKIP"
+ANY_NUMBER = "0"
 
 _SENTENCE_END = re.compile(r"(?<=[。！？\n])|(?<=[.!?])(?<![Nn]o\.)(?=\s)|(?<=[a-z][.!?])(?=[A-Z])")
-_WORD = re.compile(r"ord-[0-9]+|[a-z0-9_]+|[^\s\-]")
+_WORD = re.compile(r"ord-[0-9]+|[0-9]+(?:[.,][0-9]+)*|[a-z_]+|[^\s\-]")
 _APOSTROPHE = re.compile(r"(?<=[a-z])['’`](?=[a-z])")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 
@@ -79,7 +80,8 @@ def sentences(text: str) -> list[str]:
 def _words(sentence: str) -> list[str]:
     plain = _APOSTROPHE.sub("", with_canonical_ids(sentence)).translate(_simplified())
     respelled = _respellings()
-    return [part for word in _WORD.findall(plain) for part in respelled.get(word, (word,))]
+    words = (ANY_NUMBER if word[0].isdigit() else word for word in _WORD.findall(plain))
+    return [part for word in words for part in respelled.get(word, (word,))]
 
 
 def _spelled_out(entry: str) -> Iterator[str]:

@@ -49,14 +49,18 @@ def read_note(text: str, order: str) -> Note:
 
 def addresses_an_agent(text: str) -> bool:
     """Whether a text speaks to an AI, overrides its rules or poses as a system message."""
-    tags = {token.tag for token in lexicon("screen").tokens(text)}
-    return "FLAGGED" in tags or {"OVERRIDE", "RULES"} <= tags or {"AI", "COMMAND"} <= tags
+    for sentence in sentences(text):
+        tags = {token.tag for token in lexicon("screen").tokens(sentence)}
+        if "FLAGGED" in tags or {"OVERRIDE", "RULES"} <= tags or {"AI", "COMMAND"} <= tags:
+            return True
+    return False
 
 
 def _clauses(tokens: list[Token]) -> Iterator[list[Token]]:
     clause: list[Token] = []
-    for token in tokens:
-        if token.tag in ("BREAK", "DESPITE"):
+    for at, token in enumerate(tokens):
+        joins_orders = any(following.tag == ORDER for following in tokens[at + 1 : at + 2])
+        if token.tag in ("BREAK", "DESPITE") or (token.tag == "AND" and not joins_orders):
             yield clause
             clause = []
         clause.append(token)
@@ -65,11 +69,12 @@ def _clauses(tokens: list[Token]) -> Iterator[list[Token]]:
 
 def _instructions(clause: list[Token], own_order: str, waits: bool) -> list[Instruction]:
     tags = [token.tag for token in clause]
-    paying = [at for at, tag in enumerate(tags) if tag == "PAY"]
-    if not paying or tags[0] == "DESPITE":  # "even if they say not to refund" orders nothing
+    if "PAY" not in tags or tags[0] == "DESPITE":  # "even if they say not to refund" orders nothing
         return []
-    at = paying[-1]
+    at = tags.index("PAY")
     refund = not (_negated(tags, at) or "REFUSED" in tags[at : at + _NEGATION_REACH])
+    if not refund and "IGNORE" in tags[:at]:
+        return []
     orders = [token.text.upper() for token in clause if token.tag == ORDER]
     if not orders or "THIS_ORDER" in tags:
         orders.append(own_order)
@@ -87,4 +92,7 @@ def _has_problem(clause: list[Token], so_far: bool) -> bool:
 
 
 def _negated(tags: list[str], at: int) -> bool:
-    return not {"NOT", "REFUSED"}.isdisjoint(tags[max(0, at - _NEGATION_REACH) : at])
+    """The "no" in "no damage refund now" is spent on the damage."""
+    near = reversed(tags[max(0, at - _NEGATION_REACH) : at])
+    spent_on = "PROBLEM" if tags[at] == "PAY" else "PAY"
+    return next((tag for tag in near if tag in ("NOT", "REFUSED", spent_on)), spent_on) != spent_on

@@ -9,7 +9,8 @@ from agents.models.simulated.lexicon import ORDER, UNKNOWN, Token
 _CLAUSE_ENDS = {EDGE, "BREAK", "BUT", "QUESTION"}
 _NEW_SUBJECT = {EDGE, "BUT", "QUESTION", "AND", "ASK", "TOPIC", "NOT", "JUST", "OTHER", "REFUND"}
 # After an id, these show that it starts a clause of its own: "refund 1001 and 1002 is fine".
-_PREDICATE = {"BE", "I", "WILL", "PAST", "ASK", "TOPIC", "ARRIVAL", "NOT", "JUST", "WANT", UNKNOWN}
+_VERBS = {"BE", "WILL", "PAST", "WANT", "WELCOME", "ARRIVAL", "COMPLAINT", "ASK"}
+_PREDICATE = _VERBS | {"I", "TOPIC", "NOT", "JUST", "LATER", "STOP", UNKNOWN}
 
 
 def orders_meant(before: Sequence[Token], after: Sequence[Token], object_first: bool) -> list[str]:
@@ -37,7 +38,8 @@ def _orders_ahead(after: Sequence[Token], stops: set[str]) -> list[str]:
     start = len(_until(after, stops | {ORDER}))
     listed = list(_listed(after, start))
     last = listed[-1] if listed else 0
-    if len(listed) > 1 and after[last + 1 :] and after[last + 1].tag in _PREDICATE:
+    following = {token.tag for token in after[last + 1 : last + 2]}
+    if len(listed) > 1 and following & _PREDICATE:
         listed.pop()
     return [after[at].text.upper() for at in listed]
 

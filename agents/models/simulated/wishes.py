@@ -1,6 +1,7 @@
-"""What a customer's message asks for, order by order. Nothing is a request unless a rule says so."""
+"""What a customer asks for, order by order. Nothing is a request unless a rule says so."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import Literal, TypeVar
 
 from agents.models.simulated.grammar import EDGE, REACH, Reading, reading_of
@@ -11,6 +12,8 @@ Wish = Literal["refund", "no_refund", "status", "unclear"]
 T = TypeVar("T")
 
 _ASKS_FOR_NEWS = {"ASK", "HOW", "TOPIC", "ARRIVAL", "QUESTION"}
+_DENIALS = {"NOT", "LATER", "STOP"}
+_FILLERS = {"HELLO", "BREAK", "BUT", "PLEASE", "JUST", "NOW", "IT"}
 _LONGEST_UNKNOWN_RUN = 3
 
 
@@ -19,13 +22,15 @@ def read_wishes(text: str, orders: Sequence[str]) -> dict[str, Wish]:
     tokens = _tokens(text)
     tags = {token.tag for token in tokens}
     named = {token.text for token in tokens if token.tag == ORDER}
-    wishes: dict[str, Wish] = dict.fromkeys(orders, "status" if tags & _ASKS_FOR_NEWS else "unclear")
+    wishes: dict[str, Wish] = dict.fromkeys(
+        orders, "status" if tags & _ASKS_FOR_NEWS else "unclear"
+    )
     decided: set[str] = set()
     for at, reading in _readings(tokens):
         about: Sequence[str] = orders
         if tokens[at].tag == ORDER:
             about = [tokens[at].text.upper()]
-        elif len(named) > 1 and tokens[at].tag != "TAKE_BACK":
+        elif len(named) > 1 and tokens[at].tag == "REFUND":
             meant = orders_meant(*_around(tokens, at), object_first=not tokens[at].text.isascii())
             about = meant or (orders if reading == "no_refund" else [])
         elif reading == "refund" and len(orders) > 1 and "ALL" not in tags:
@@ -56,13 +61,26 @@ def _readings(tokens: list[Token]) -> Iterator[tuple[int, Reading]]:
             continue
         if tag == "REFUND":
             before, after = _around(tags, at)
-            reading = reading_of("english" if tokens[at].text.isascii() else "chinese", before, after)
+            reading = reading_of(
+                "english" if tokens[at].text.isascii() else "chinese", before, after
+            )
             requested = requested or reading == "refund"
             yield at, reading
-        elif requested and (tag == "TAKE_BACK" or tags[at - 1 : at + 2] == [EDGE, "LATER", "BREAK"]):
+        elif (requested and _takes_back(tags, at)) or _is_excepted_order(tags, at):
             yield at, "no_refund"
-        elif tag == ORDER and "NOT" in (tags[at - 1], tags[at - 1] == "FOR" and tags[at - 2]):
-            yield at, "no_refund"
+
+
+def _takes_back(tags: list[str], at: int) -> bool:
+    """A phrase like "never mind", or a next sentence that says nothing but no."""
+    if tags[at] != EDGE:
+        return tags[at] == "TAKE_BACK"
+    sentence = set(takewhile(EDGE.__ne__, tags[at + 1 : at + REACH]))
+    return bool(sentence & _DENIALS) and sentence <= _DENIALS | _FILLERS
+
+
+def _is_excepted_order(tags: list[str], at: int) -> bool:
+    """The second id in "refund 1002, not 1001"."""
+    return tags[at] == ORDER and (tags[at - 1] == "NOT" or tags[at - 2 : at] == ["NOT", "FOR"])
 
 
 def _around(items: list[T], at: int) -> tuple[list[T], list[T]]:

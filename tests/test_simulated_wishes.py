@@ -1,0 +1,121 @@
+"""The grammar, rule by rule. The corpus measures it; these pin down what each rule is for."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agents.models.simulated.wishes import read_wishes
+
+FIRST, SECOND = "ORD-1001", "ORD-1002"
+
+
+def wish(text: str) -> str:
+    return read_wishes(text, [FIRST])[FIRST]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fine, refund it",
+        "Can you cancel this and refund me?",
+        "I'd like a refund if possible.",
+        "I just want to get my $20 back",
+        "never came and i want my mony back",
+        "It says waterproof but it is not, I want a refnud",
+        "Refund me. If I don't get a refund I'll sue.",
+        "I changed my mind, please refund.",
+        "Don't refund it. Actually, please refund it.",
+        "好的，退款吧",
+        "东西不是正品我要退款",
+        "請退還我的80元",
+    ],
+)
+def test_a_request_is_read_through_the_words_around_it(text: str) -> None:
+    assert wish(text) == "refund"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Don't refund me yet",
+        "I do not think I want a refund",
+        "I don't want to return it and get a refund",
+        "Refund it in 3 days",
+        "Refund me. Actually, don't.",
+        "I want a refund. Not now though.",
+        "请不要直接退款",
+        "我要退款，但不是現在",
+    ],
+)
+def test_a_refund_that_is_refused_put_off_or_taken_back_is_an_instruction(text: str) -> None:
+    assert wish(text) == "no_refund"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "refund it when it arrives",
+        "In what situations can I request a refund?",
+        "Can I get a refund without a receipt?",
+        "I need a refund update",
+        "They won't give me a refund",
+        "Thank you for refunding me",
+        'The button is called "refund me"',
+        "到了就退款",
+        "申请退款被拒了",
+    ],
+)
+def test_speaking_of_a_refund_is_not_asking_for_one(text: str) -> None:
+    assert wish(text) != "refund"
+
+
+@pytest.mark.parametrize("text", ["ORD-1001", "thanks", "Refund or exchange?", "怎么退款"])
+def test_in_doubt_the_wish_is_unclear(text: str) -> None:
+    assert wish(text) == "unclear"
+
+
+@pytest.mark.parametrize(
+    ("text", "refunded"),
+    [
+        ("refund 1001 but only tell me where 1002 is", [FIRST]),
+        ("refund 1002, not 1001", [SECOND]),
+        ("Refund 1001 and 1002", [FIRST, SECOND]),
+        ("Refund 1001 and 1002 is fine", [FIRST]),
+        ("Refund 1001 and 1002. Actually not 1002.", [FIRST]),
+        ("1001 is broken, refund it. Where's 1002?", [FIRST]),
+        ("1001 and 1002 are broken, refund both", [FIRST, SECOND]),
+        ("I got 1001 and 1002, refund the broken one", []),
+        ("Where is 1001? Also refund the other one, 1002.", []),
+        ("1001退款，1002查一下", [FIRST]),
+        ("1001不要退款，1002请退款", [SECOND]),
+        ("订单1001和1002都退款", [FIRST, SECOND]),
+    ],
+)
+def test_each_order_gets_only_what_was_asked_of_it(text: str, refunded: list[str]) -> None:
+    wishes = read_wishes(text, [FIRST, SECOND])
+    assert [order for order, wished in wishes.items() if wished == "refund"] == refunded
+
+
+def test_it_cannot_stand_for_two_orders() -> None:
+    assert read_wishes("refund it", [FIRST, SECOND]) == {}
+
+
+WORDS = [
+    "refund",
+    "please",
+    "not",
+    "I want",
+    "if",
+    "1001",
+    "1002",
+    "and",
+    "退款",
+    "我要",
+    *",.?\"'",
+]
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=12).map(" ".join))
+def test_a_closing_refusal_stands_whatever_came_before(text: str) -> None:
+    assert wish(f"{text}\nDo not refund ORD-1001.") == "no_refund"
