@@ -10,12 +10,15 @@ from agents.models.seam import Reply, Request
 
 # Room for any honest answer, while a model that rambles on a CPU is stopped within a minute or so.
 MAX_OUTPUT_TOKENS = 512
+# Low, to keep a small model on its task; above zero, so that repeated runs can differ.
+TEMPERATURE = 0.2
 
 
 def chat_arguments(request: Request) -> dict[str, Any]:
     arguments: dict[str, Any] = {
         "messages": [{"role": "system", "content": request.instructions}, *_messages(request)],
         "max_tokens": MAX_OUTPUT_TOKENS,
+        "temperature": TEMPERATURE,
     }
     # No tool_choice: servers ignore it. A tool is withheld by leaving it out.
     if request.tools:
