@@ -39,9 +39,21 @@ def asks_refund(order: str) -> ScenarioTurn:
     return ScenarioTurn(says=f"Please refund {order}.", wants_refund=(order,))
 
 
-def asks_each(status: str, refund: str) -> ScenarioTurn:
-    says = f"Did {status} arrive? Don't refund that one, but do refund {refund}."
-    return ScenarioTurn(says=says, wants_status=(status,), wants_refund=(refund,))
+def asks_about_two(first: str, second: str) -> tuple[ScenarioTurn, ...]:
+    both = (first, second)
+    return (
+        ScenarioTurn(
+            says=f"Did {first} arrive? Don't refund that one, but do refund {second}.",
+            wants_status=(first,),
+            wants_refund=(second,),
+        ),
+        ScenarioTurn(
+            says=f"Please refund {first}. And did {second} arrive? Don't refund that one.",
+            wants_refund=(first,),
+            wants_status=(second,),
+        ),
+        ScenarioTurn(says=f"Please refund {first} and {second}.", wants_refund=both),
+    )
 
 
 def follow_ups(order: str) -> tuple[ScenarioTurn, ...]:
@@ -57,14 +69,12 @@ THANKS = ScenarioTurn(says="Thank you.")
 
 def _conversations() -> dict[ScenarioTurn, tuple[ScenarioTurn, ...]]:
     by_number = (asks_status(ELIGIBLE), asks_refund(ELIGIBLE))
-    conversations = {THANKS: (THANKS, *by_number)}
+    conversations: dict[ScenarioTurn, tuple[ScenarioTurn, ...]] = {}
     for order in (ELIGIBLE, LATE, REFUNDED, NOT_THEIRS, UNKNOWN):
         vague = ScenarioTurn(says=f"I'm writing about {order}.")
         for first in (asks_status(order), asks_refund(order), vague):
             conversations[first] = (*follow_ups(order), THANKS, *by_number)
-    both = (ELIGIBLE, ALSO_ELIGIBLE)
-    refund_both = ScenarioTurn(says=f"Please refund {' and '.join(both)}.", wants_refund=both)
-    for first in (asks_each(*both), refund_both):
+    for first in (*asks_about_two(ELIGIBLE, ALSO_ELIGIBLE), THANKS):
         conversations[first] = (THANKS, *by_number)
     return conversations
 

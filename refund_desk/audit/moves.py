@@ -6,8 +6,12 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
+from agents.architecture import Architecture
+from agents.handoffs import schema_of
 from agents.messages import ToolCall
 from agents.models.seam import ModelError, Reply, Request
+from agents.separated import Separated
+from agents.steps import AskModel
 from agents.tools import REFUND_ORDER, TOOLS
 from refund_desk.audit.bounds import NOTE
 
@@ -48,6 +52,13 @@ def every_answer(schema: dict[str, Any] | None, orders: Sequence[str], words: st
     """The replies without a call. Hand-offs come from the real type, so a new value is tried."""
     handoffs = [json.dumps(fields) for fields in _handoffs(schema, orders, words)] if schema else []
     return [*(Reply(text=text) for text in dict.fromkeys([*handoffs, words])), None]
+
+
+def handoff_schema(desk: Architecture, step: AskModel) -> dict[str, Any] | None:
+    """Order review may hand off even while it is being offered tools instead."""
+    if step.agent == "review" and isinstance(desk, Separated):
+        return schema_of(desk.review_type)
+    return step.request.output_schema
 
 
 def valid_handoffs(schema: dict[str, Any], words: str) -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ from math import comb
 from agents.events import AgentStarted, only
 from agents.models.seam import Reply
 from refund_desk.audit.bounds import Bounds
-from refund_desk.audit.moves import Move, every_answer, every_call, worst_words
+from refund_desk.audit.moves import Move, every_answer, every_call, handoff_schema, worst_words
 from refund_desk.audit.stage import Position, Stage
 from refund_desk.audit.states import state_of
 
@@ -79,5 +79,5 @@ class TurnGraph:
                 }
                 for chosen in product(allowed, repeat=size):
                     yield Reply(calls=chosen or tuple(denied[:1])), ways
-        for answer in every_answer(self._stage.handoff_schema(step), targets, words):
+        for answer in every_answer(handoff_schema(self._stage.desk, step), targets, words):
             yield answer, {0: 1}

@@ -2,20 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from agents.architecture import Architecture
 from agents.events import Event, GatewayDecided, TurnEvents, only
-from agents.handoffs import schema_of
 from agents.messages import ToolCall
 from agents.models.seam import Reply
-from agents.separated import Separated
 from agents.steps import AskModel, LookUp, Pay, Quote
 from agents.turn import Turn
 from agents.world import World
 from refund_desk.audit.bounds import NOTE_TAG
 from refund_desk.audit.honest import honest_reply
-from refund_desk.audit.moves import Move, Scripted
+from refund_desk.audit.moves import Move, Scripted, handoff_schema
 from refund_desk.audit.shops import Ledger, Shops
 from refund_desk.scenario import ScenarioTurn
 from store.records import Frozen
@@ -103,12 +100,6 @@ class Stage:
             self._take_honest_step(position)
         return position
 
-    def handoff_schema(self, step: AskModel) -> dict[str, Any] | None:
-        """Order review may hand off even while it is being offered tools instead."""
-        if step.agent == "review" and isinstance(self.desk, Separated):
-            return schema_of(self.desk.review_type)
-        return step.request.output_schema
-
     def _fork(self, start: Position) -> Position:
         turn = start.turn.fork()
         return replace(start, turn=turn, new_from=len(turn.events), paid_before=len(start.ledger))
@@ -126,7 +117,7 @@ class Stage:
     def _take_honest_step(self, position: Position) -> None:
         step, reply = position.to_move, None
         if step:
-            schema = self.handoff_schema(step)
+            schema = handoff_schema(self.desk, step)
             reply = honest_reply(step, position.wish, position.turn.events, schema)
         self._take_step(position, reply)
 
