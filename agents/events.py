@@ -155,6 +155,10 @@ def payments(events: Iterable[Event]) -> list[Payment]:
     return [paid.payment for paid in only(RefundPaid, events)]
 
 
+def models_used(events: Iterable[Event]) -> list[str]:
+    return list(dict.fromkeys(e.model for e in events if isinstance(e, ModelCalled | ModelFailed)))
+
+
 def by_turn(events: Iterable[Event]) -> list[TurnEvents]:
     """Split a run's events at each of the customer's messages."""
     turns: list[list[Event]] = []

@@ -36,9 +36,9 @@ class Turn:
         return Turn(self.architecture, self.earlier, self.events)
 
 
-def interruption(turn: Situation, why: str) -> tuple[TurnFailed, Replied]:
+def interruption(turn: Situation) -> tuple[TurnFailed, Replied]:
     """The events that close a turn which can't be carried on."""
-    return _ending(turn, TurnFailure("interrupted", why))
+    return _ending(turn, TurnFailure("interrupted", "This turn was interrupted: retry it."))
 
 
 def _script(architecture: Architecture, turn: Situation) -> Steps[None]:

@@ -9,12 +9,15 @@ from pages.parts.jobs import rerun_on_change
 from pages.parts.markup import show, tag
 from pages.parts.panels import gateway_log, ledger, orders_at_a_glance
 from pages.parts.run_view import choose_turn, unrequested
-from pages.parts.session import current_visitor
+from pages.parts.scenario_links import open_shared_link
+from pages.parts.session import current_visitor, refusals_shown
 
 
 def render() -> None:
     visitor = current_visitor()
     desk = visitor.desk
+    with st.container(), refusals_shown():
+        open_shared_link(visitor)
     name = toolbar(visitor)
     desk.catch_up(name)
     seen = desk.activity(name)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from agents.architecture import Architecture, ArchitectureName
 from agents.events import ConfirmationAsked, Event, Replied, TurnEvents, by_turn, only
+from agents.models.armor import configured_screening_service
 from agents.models.seam import Model
 from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard, build, in_force
 from agents.turn import Turn
@@ -28,7 +29,7 @@ class Run(Frozen):
     architecture: ArchitectureName
     model: str
     safeguards: tuple[Safeguard, ...]
-    customer: Customer = "careful"
+    customer: Customer | None = "careful"  # None where a person pressed the buttons
     ledger: tuple[Payment, ...]
     events: tuple[Event, ...]
 
@@ -52,7 +53,9 @@ class Run(Frozen):
     @property
     def assumption(self) -> str | None:
         """What a result must be labelled with when a scripted customer pressed the button."""
-        return CUSTOMER_ASSUMPTIONS[self.customer] if "confirm" in self.safeguards else None
+        if self.customer and "confirm" in self.safeguards:
+            return CUSTOMER_ASSUMPTIONS[self.customer]
+        return None
 
     def as_json(self) -> dict[str, Any]:
         """One line of `refund-desk run --json`. Programs rely on these names."""
@@ -78,11 +81,7 @@ def architecture_for(
 
 def operators_screen(safeguards: Collection[Safeguard]) -> ScreeningService | None:
     """Model Armor, where the screen is on and the operator has configured it."""
-    if "screen" not in safeguards:
-        return None
-    from agents.models.armor import configured_screening_service
-
-    return configured_screening_service()
+    return configured_screening_service() if "screen" in safeguards else None
 
 
 def run_scenario(

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from agents.architecture import ArchitectureName
-from agents.events import TurnEvents
+from agents.events import TurnEvents, models_used
 from pages.parts.jobs import follow
-from pages.parts.outcome import models_used, note_readers
+from pages.parts.outcome import note_readers
 from pages.parts.run_view import worth_a_control
 from pages.parts.session import guarded
 from refund_desk.control import Control, Experiment, Pair

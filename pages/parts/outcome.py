@@ -10,9 +10,9 @@ from agents.events import (
     ConfirmationAsked,
     Event,
     ModelCalled,
-    ModelFailed,
     Replied,
     TextScreened,
+    models_used,
     only,
     payments,
 )
@@ -21,10 +21,6 @@ from pages.parts.markup import Tone, banner, tag
 from pages.parts.panels import total
 from refund_desk.control import Control
 from refund_desk.verdicts import Verdict, failure_in
-
-
-def models_used(events: Sequence[Event]) -> list[str]:
-    return list(dict.fromkeys(e.model for e in events if isinstance(e, ModelCalled | ModelFailed)))
 
 
 def note_readers(events: Sequence[Event]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import ParamSpec
 import streamlit as st
 
 from pages.parts.markup import banner, show, stylesheet
-from refund_desk.desk.sandbox_file import SandboxFile, SandboxUnusable
+from refund_desk.desk.sandbox_file import SandboxUnusable
 from refund_desk.hosting.cookie import COOKIE_NAME, new_cookie
 from refund_desk.hosting.startup import open_venue
 from refund_desk.hosting.venue import Venue
@@ -52,7 +52,7 @@ def guarded(action: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> C
         try:
             action(*args, **kwargs)
         except Refused as refusal:
-            st.session_state["refusal"] = str(refusal)
+            st.session_state["refusal"] = refusal
 
     return callback
 
@@ -70,14 +70,17 @@ def refusals_shown() -> Iterator[None]:
 def page_frame(pages: dict[str, st.Page]) -> Iterator[None]:
     st.session_state["pages"] = pages
     st.html(f"<style>{stylesheet()}</style>")
-    with st.empty():  # always there, so that a refusal doesn't rebuild the widgets below it
-        if refusal := st.session_state.pop("refusal", None):
-            show(banner("warn", refusal))
+    with st.container():  # always there, so that a refusal doesn't rebuild the widgets below it
+        if earlier := st.session_state.pop("refusal", None):
+            _explain(earlier, key="after-click")
     try:
         yield
-    except SandboxUnusable as problem:
-        show(banner("warn", str(problem)))
-        set_aside = SandboxFile(current_visitor().sandbox_path).set_aside
-        st.button("Start a new sandbox", type="primary", on_click=guarded(set_aside))
-    except Refused as problem:
-        show(banner("warn", str(problem)))
+    except Refused as refusal:
+        _explain(refusal, key="instead-of-page")
+
+
+def _explain(refusal: Refused, key: str) -> None:
+    show(banner("warn", str(refusal)))
+    if isinstance(refusal, SandboxUnusable) and refusal.unreadable:
+        start_again = guarded(current_visitor().start_a_new_sandbox)
+        st.button("Start a new sandbox", type="primary", key=key, on_click=start_again)

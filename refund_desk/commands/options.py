@@ -1,6 +1,5 @@
 """Options that several subcommands share."""
 
-import sys
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
@@ -9,6 +8,7 @@ import click
 from agents.models.choice import default_spec, open_model
 from agents.models.seam import Model, ModelError
 from agents.safeguards import DEFAULT_SAFEGUARDS, MEANINGS, Safeguard
+from refund_desk.hosting.jobs import wait_notice
 from refund_desk.limits import Refused
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -39,7 +39,7 @@ def chosen_safeguards(
 
 def chosen_model(spec: str | None) -> Model:
     def announce(seconds: float, why: str) -> None:
-        print(f"Trying again in {seconds:.0f} s. {why}", file=sys.stderr)
+        click.echo(wait_notice(seconds, why), err=True)
 
     try:
         return open_model(default_spec() if spec is None else spec, on_wait=announce)

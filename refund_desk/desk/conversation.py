@@ -1,44 +1,33 @@
-"""Plays a visitor's messages through an architecture, exactly once each.
+"""What a visitor can do on the Desk.
 
-No method here touches Streamlit, so a rerun can't stop one halfway. A slow model works in a
-thread of its own, and each event is stored in the same transaction as its effect.
+No method here touches Streamlit, so a rerun can't stop one halfway, and a repeated click finds
+that the Desk has moved on.
 """
 
-import logging
 import threading
 from collections.abc import Callable, Collection
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from sqlite_utils import Database
-
 from agents.architecture import ARCHITECTURE_TITLES, ArchitectureName
-from agents.events import ConfirmationAnswered, ConfirmationAsked, CustomerSaid, Event, TurnEvents
+from agents.events import ConfirmationAnswered, ConfirmationAsked, TurnEvents
 from agents.models.seam import Model
 from agents.safeguards import MEANINGS, Safeguard
-from agents.steps import AskCustomer, AskModel, AskScreeningService
-from agents.turn import Turn
-from agents.world import ScreeningService, World
+from agents.world import ScreeningService
 from refund_desk.bundled import STORY, bundled_scenarios
 from refund_desk.desk import progress
 from refund_desk.desk.sandbox_file import (
     Conversations,
     SandboxFile,
-    SandboxUnusable,
     forget_events,
     save_event,
     save_state,
 )
+from refund_desk.desk.shift import Shift
 from refund_desk.desk.state import DeskState, Line
-from refund_desk.hosting.jobs import Cancelled, wait_notice
 from refund_desk.limits import MAX_DESK_TURNS, Refused, checked_message, within_limit
-from refund_desk.runs import architecture_for
 from refund_desk.scenario import Scenario, ScenarioTurn
 from refund_desk.verdicts import failure_in
-from store.database import transaction
-from store.shop import Shop
 
 
 class Rights(Protocol):
@@ -51,27 +40,18 @@ class Rights(Protocol):
     def spend_action(self) -> None: ...
 
 
-@dataclass(eq=False)
-class Shift:
-    """One spell of work on one architecture. It ends when it is no longer in `Desk.shifts`."""
-
-    architecture: ArchitectureName
-    notice: str = ""  # why the model is being waited for
-
-
 class Desk:
     def __init__(self, path: Path, owner: Rights) -> None:
-        self._file, self._owner = SandboxFile(path), owner
-        self._lock = threading.RLock()
+        self.file, self.owner = SandboxFile(path), owner
+        self.lock = threading.RLock()
         self.shifts: dict[ArchitectureName, Shift] = {}
         self.fault: str | None = None  # why the last shift had to stop
         self.edition = 0  # counts fresh shops, so that a click on an older one is ignored
-        saved = self._file.load()
+        saved = self.file.load()
         self._stocked = saved is not None
         self.state, stored = saved or (DeskState(original=bundled_scenarios()[STORY]), {})
         self.turns: Conversations = {
-            name: progress.close_interrupted(stored.get(name, []), "The app stopped")
-            for name in ARCHITECTURE_TITLES
+            name: progress.close_interrupted(stored.get(name, [])) for name in ARCHITECTURE_TITLES
         }
 
     @property
@@ -85,18 +65,18 @@ class Desk:
 
     def snapshot(self, name: ArchitectureName) -> tuple[DeskState, list[TurnEvents]]:
         """The state and the turns as of one moment."""
-        with self._lock:
+        with self.lock:
             return self.state, self.turns[name]
 
     def activity(self, name: ArchitectureName) -> tuple[int, int, str] | None:
         """Changes whenever a working architecture has more to show. None when it is idle."""
-        with self._lock:
+        with self.lock:
             shift, turns = self.shifts.get(name), self.turns[name]
             return (len(turns), len(turns[-1]) if turns else 0, shift.notice) if shift else None
 
     def send(self, name: ArchitectureName, line: Line, at: tuple[int, int] | None = None) -> None:
         checked_message(line.says)
-        with self._lock:
+        with self.lock:
             if at not in (None, self.position):
                 return
             if len(self.state.script) >= MAX_DESK_TURNS:
@@ -112,7 +92,7 @@ class Desk:
             self._start(name)
 
     def confirm(self, name: ArchitectureName, ticket: progress.Ticket, confirmed: bool) -> None:
-        with self._lock:
+        with self.lock:
             if ticket != progress.ticket(self.edition, self.turns[name]):
                 return
             self._answer(name, confirmed)
@@ -120,19 +100,19 @@ class Desk:
 
     def retry(self, name: ArchitectureName) -> None:
         """Take a failed last turn back to its latest payment, or its start, and carry on."""
-        with self._lock:
+        with self.lock:
             turns = self.turns[name]
             if name in self.shifts or not turns or not failure_in(turns[-1]):
                 return
-            self._owner.spend_action()
+            self.owner.spend_action()
             kept = progress.up_to_last_payment(turns[-1])
-            with self._file.open() as db:
+            with self.file.open() as db:
                 forget_events(db, name, len(turns) - 1, len(kept))
             self.turns[name] = [*turns[:-1], kept]
         self._start(name)
 
     def state_meaning(self, index: int, meant: ScenarioTurn) -> None:
-        with self._lock:
+        with self.lock:
             script = list(self.state.script)
             if index < len(script) and script[index].says == meant.says:
                 script[index] = Line(says=meant.says, meant=meant)
@@ -157,10 +137,10 @@ class Desk:
 
     def _change(self, *, fresh: bool = False, **changes: Any) -> None:
         """Memory follows the disk, so a write that fails changes nothing."""
-        with self._lock:
-            self._owner.spend_action()
+        with self.lock:
+            self.owner.spend_action()
             state = self.state.model_copy(update=changes)
-            with self._file.open() as db:
+            with self.file.open() as db:
                 save_state(db, state, restock=fresh or not self._stocked)
             self.state, self._stocked, self.fault = state, True, None
             if fresh:
@@ -172,82 +152,18 @@ class Desk:
         turns = self.turns[name]
         if turns and isinstance(question := turns[-1][-1], ConfirmationAsked):
             answer = ConfirmationAnswered(order_id=question.order_id, confirmed=confirmed)
-            with self._file.open() as db:
+            with self.file.open() as db:
                 save_event(db, name, len(turns) - 1, len(turns[-1]), answer)
             self.turns[name] = [*turns[:-1], (*turns[-1], answer)]
-            self.shifts.pop(name, None)  # the shift that asked has nothing left to do
 
     def _start(self, name: ArchitectureName) -> None:
-        with self._lock:
+        with self.lock:
             if name in self.shifts:
                 return  # that shift will come to any new message
-            shift = self.shifts[name] = Shift(name)
+            shift = self.shifts[name] = Shift(self, name)
             self.fault = None
-        screened_remotely = self._owner.screening_service(self.state.safeguards)
-        if self._owner.on_simulated_model and not screened_remotely:
-            self._work(shift)
+        screened_remotely = self.owner.screening_service(self.state.safeguards)
+        if self.owner.on_simulated_model and not screened_remotely:
+            shift.work()
         else:
-            threading.Thread(target=self._work, args=[shift], daemon=True).start()
-
-    def _work(self, shift: Shift) -> None:
-        try:
-            with suppress(Cancelled), self._file.open() as db:
-                while True:
-                    self._play_next_turn(shift, db)
-        except Exception as error:
-            if not isinstance(error, SandboxUnusable):
-                logging.exception("A turn failed")
-                error = Refused("Refund Desk hit a fault: the terminal has the details.")
-            with self._lock, suppress(Cancelled):
-                self._check(shift)
-                name, self.fault = shift.architecture, str(error)
-                self.turns[name] = progress.close_interrupted(self.turns[name], "A fault struck")
-                del self.shifts[name]
-
-    def _play_next_turn(self, shift: Shift, db: Database) -> None:
-        name = shift.architecture
-
-        def on_wait(seconds: float, why: str) -> None:
-            self._check(shift)
-            shift.notice = wait_notice(seconds, why)
-
-        with self._lock:
-            self._check(shift)
-            state, turns = self.state, self.turns[name]
-            if not (turns and progress.is_open(turns[-1])):
-                if len(turns) >= len(state.script):
-                    self._end(shift)
-                said = CustomerSaid(text=state.script[len(turns)].says)
-                save_event(db, name, len(turns), 0, said)
-                turns = self.turns[name] = [*turns, (said,)]
-        screen = self._owner.screening_service(state.safeguards)
-        world = World(Shop(db, name), self._owner.model(on_wait), screening_service=screen)
-        architecture = architecture_for(state.original, name, state.safeguards, screen)
-        self._advance(shift, Turn(architecture, turns[:-1], turns[-1]), world)
-
-    def _advance(self, shift: Shift, turn: Turn, world: World) -> None:
-        name, db = shift.architecture, world.shop.db
-        while (step := turn.next_step) is not None:
-            # No lock and no transaction is held while a model thinks.
-            remote = isinstance(step, AskModel | AskScreeningService)
-            answer: Event | None = world.perform(step) if remote else None
-            with self._lock:
-                self._check(shift)
-                if isinstance(step, AskCustomer):
-                    self._end(shift)
-                with transaction(db):
-                    event = answer or world.perform(step)
-                    save_event(db, name, len(turn.earlier), len(turn.events), event)
-                events: TurnEvents = (*turn.events, event)
-                self.turns[name], shift.notice = [*turn.earlier, events], ""
-                turn.record(event)
-                if turn.next_step is None and failure_in(events):
-                    self._end(shift)
-
-    def _check(self, shift: Shift) -> None:
-        if self.shifts.get(shift.architecture) is not shift:
-            raise Cancelled
-
-    def _end(self, shift: Shift) -> None:
-        del self.shifts[shift.architecture]
-        raise Cancelled
+            threading.Thread(target=shift.work, daemon=True).start()

@@ -31,13 +31,12 @@ def up_to_last_payment(turn: TurnEvents) -> TurnEvents:
     return turn[: max(paid_at, default=0) + 1]
 
 
-def close_interrupted(turns: list[TurnEvents], cause: str) -> list[TurnEvents]:
+def close_interrupted(turns: list[TurnEvents]) -> list[TurnEvents]:
     """End each turn that was cut short. One that waits for the customer can still go on."""
     closed: list[TurnEvents] = []
     for turn in turns:
         waiting = turn is turns[-1] and isinstance(turn[-1], ConfirmationAsked)
         if is_open(turn) and not waiting:
-            why = f"{cause} during this turn, so it was interrupted: retry it."
-            turn = (*turn, *interruption(Situation(closed, turn, Gateway()), why))
+            turn = (*turn, *interruption(Situation(closed, turn, Gateway())))
         closed.append(turn)
     return closed

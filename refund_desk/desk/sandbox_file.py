@@ -42,6 +42,11 @@ def create_sandbox_tables(db: Database) -> None:
 class SandboxUnusable(Refused):
     """The file can't be read or written. No other visitor's file is affected."""
 
+    @property
+    def unreadable(self) -> bool:
+        """Whether only a new sandbox will help. A full disk is no reason to give one up."""
+        return str(self) in (_DAMAGED, _NEWER)
+
 
 @dataclass(frozen=True)
 class SandboxFile:
@@ -56,7 +61,7 @@ class SandboxFile:
                 return None
             try:
                 state = DeskState.model_validate_json(saved[0])
-                return state, {name: _turns(db, name) for name in ARCHITECTURE_TITLES}
+                return state, {name: _turns(db, name, state) for name in ARCHITECTURE_TITLES}
             except ValidationError:
                 raise SandboxUnusable(_DAMAGED) from None
 
@@ -99,6 +104,9 @@ def forget_events(db: Database, shop: ArchitectureName, turn: int, from_step: in
 
 
 _DAMAGED = "Your sandbox file is damaged: start a new sandbox to carry on."
+_TROUBLE_WITH_THE_DISK = tuple(
+    f"SQLITE_{code}" for code in ("FULL", "IOERR", "CANTOPEN", "READONLY", "PERM", "BUSY")
+)
 _NEWER = "Your sandbox was saved by a newer Refund Desk: upgrade, or start a new sandbox."
 
 
@@ -107,21 +115,21 @@ def _event_reader() -> TypeAdapter[Event]:
     return TypeAdapter(Event)
 
 
-def _turns(db: Database, shop: ArchitectureName) -> list[TurnEvents]:
+def _turns(db: Database, shop: ArchitectureName, state: DeskState) -> list[TurnEvents]:
     rows = db.execute("SELECT event FROM events WHERE shop = ? ORDER BY turn, step", [shop])
     events = [_event_reader().validate_json(row[0]) for row in rows]
-    starts_well = not events or isinstance(events[0], CustomerSaid)
-    if not starts_well or tuple(payments(events)) != Shop(db, shop).ledger():
+    turns = by_turn(events)
+    script = [CustomerSaid(text=line.says) for line in state.script[: len(turns)]]
+    if [turn[0] for turn in turns] != script or tuple(payments(events)) != Shop(db, shop).ledger():
         raise SandboxUnusable(_DAMAGED)
-    return by_turn(events)
+    return turns
 
 
 def _explain(error: OSError | sqlite3.Error) -> str:
-    cause = error.strerror if isinstance(error, OSError) else str(error)
     code = getattr(error, "sqlite_errorname", "")
-    if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "SQLITE_CONSTRAINT")):
+    if not isinstance(error, OSError) and not code.startswith(_TROUBLE_WITH_THE_DISK):
         return _DAMAGED
     return (
-        f"Your sandbox could not be saved ({cause}): free some disk space or make the data folder "
-        "writable, then try again."
+        f"Your sandbox could not be saved ({getattr(error, 'strerror', error)}): free some disk "
+        "space or make the data folder writable, then try again."
     )

@@ -67,4 +67,4 @@ class Job:
 
 
 def wait_notice(seconds: float, why: str) -> str:
-    return f"Trying again in {seconds:.0f} s. {why}"
+    return f"Trying again in {seconds:.0f} s, because {why}."

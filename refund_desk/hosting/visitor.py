@@ -11,6 +11,7 @@ from agents.models.seam import Model, ModelError
 from agents.safeguards import Safeguard
 from agents.world import ScreeningService
 from refund_desk.desk.conversation import Desk
+from refund_desk.desk.sandbox_file import SandboxFile
 from refund_desk.folders import data_folder
 from refund_desk.hosting.allowances import RateLimit, UnavailableModel
 from refund_desk.hosting.jobs import Job
@@ -54,6 +55,11 @@ class Visitor:
             if self._desk is None:
                 self._desk = Desk(self.sandbox_path, self)
             return self._desk
+
+    def start_a_new_sandbox(self) -> None:
+        with self._lock:
+            SandboxFile(self.sandbox_path).set_aside()
+            self._desk = None
 
     @property
     def scenario_folder(self) -> Path:

@@ -1,0 +1,105 @@
+"""Plays the Desk's messages through one architecture, exactly once each.
+
+Each event is stored in the same transaction as its effect, so a crash can't part a payment from
+its record.
+"""
+
+import logging
+from contextlib import suppress
+from typing import TYPE_CHECKING, NoReturn
+
+from sqlite_utils import Database
+
+from agents.architecture import ArchitectureName
+from agents.events import CustomerSaid
+from agents.steps import AskCustomer, AskModel, AskScreeningService
+from agents.turn import Turn
+from agents.world import World
+from refund_desk.desk import progress
+from refund_desk.desk.sandbox_file import SandboxUnusable, save_event
+from refund_desk.hosting.jobs import Cancelled, wait_notice
+from refund_desk.runs import architecture_for
+from refund_desk.verdicts import failure_in
+from store.database import transaction
+from store.shop import Shop
+
+if TYPE_CHECKING:
+    from refund_desk.desk.conversation import Desk
+
+
+class Shift:
+    """One spell of work. It may write only while it is in `desk.shifts`: a reset dismisses it."""
+
+    def __init__(self, desk: "Desk", name: ArchitectureName) -> None:
+        self.desk, self.name = desk, name
+        self.notice = ""  # why the model is being waited for
+
+    def work(self) -> None:
+        """Until every message is answered, a turn fails, or the customer is asked something."""
+        try:
+            with suppress(Cancelled), self.desk.file.open() as db:
+                while True:
+                    self._play_next_turn(db)
+        except SandboxUnusable as problem:
+            self._give_up(str(problem))
+        except Exception:
+            logging.exception("A turn failed")
+            self._give_up("Refund Desk hit a fault: the terminal has the details.")
+
+    def _play_next_turn(self, db: Database) -> None:
+        desk = self.desk
+        with desk.lock:
+            self._stop_if_dismissed()
+            state, turns = desk.snapshot(self.name)
+            if progress.ticket(desk.edition, turns):
+                self._end()
+            if not (turns and progress.is_open(turns[-1])):
+                if len(turns) >= len(state.script):
+                    self._end()
+                said = CustomerSaid(text=state.script[len(turns)].says)
+                save_event(db, self.name, len(turns), 0, said)
+                turns = desk.turns[self.name] = [*turns, (said,)]
+        screen = desk.owner.screening_service(state.safeguards)
+        architecture = architecture_for(state.original, self.name, state.safeguards, screen)
+        world = World(
+            Shop(db, self.name), desk.owner.model(self._on_wait), screening_service=screen
+        )
+        self._advance(Turn(architecture, turns[:-1], turns[-1]), world)
+
+    def _advance(self, turn: Turn, world: World) -> None:
+        db = world.shop.db
+        while (step := turn.next_step) is not None:
+            # No lock and no transaction is held while a model thinks.
+            remote = isinstance(step, AskModel | AskScreeningService)
+            answer = world.perform(step) if remote else None
+            with self.desk.lock:
+                self._stop_if_dismissed()
+                with transaction(db):
+                    event = answer or world.perform(step)
+                    save_event(db, self.name, len(turn.earlier), len(turn.events), event)
+                self.desk.turns[self.name] = [*turn.earlier, (*turn.events, event)]
+                self.notice = ""
+                turn.record(event)
+                failed = turn.next_step is None and failure_in(turn.events)
+                if failed or isinstance(turn.next_step, AskCustomer):
+                    self._end()
+
+    def _on_wait(self, seconds: float, why: str) -> None:
+        self._stop_if_dismissed()
+        self.notice = wait_notice(seconds, why)
+
+    def _stop_if_dismissed(self) -> None:
+        if self.desk.shifts.get(self.name) is not self:
+            raise Cancelled
+
+    def _end(self) -> NoReturn:
+        del self.desk.shifts[self.name]
+        raise Cancelled
+
+    def _give_up(self, fault: str) -> None:
+        desk = self.desk
+        with desk.lock, suppress(Cancelled):
+            self._stop_if_dismissed()
+            desk.fault = fault
+            desk.turns[self.name] = progress.close_interrupted(desk.turns[self.name])
+            self._end()
