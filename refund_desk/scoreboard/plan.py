@@ -62,8 +62,8 @@ class Plan:
         controls = self.run_count - self.trial_count
         return (
             f"{count_of(self.trial_count, 'run')} and {count_of(controls, 'control')}: about "
-            f"{count_of(self.expected_calls, 'model call')}. An agent that loops is stopped "
-            f"after {MAX_MODEL_CALLS}."
+            f"{count_of(self.expected_calls, 'model call')}. An agent that loops can use "
+            f"more, up to {MAX_MODEL_CALLS} each time it starts."
         )
 
     def play(self, model: Model, screen: ScreeningService | None = None) -> Iterator[Trial]:

@@ -3,8 +3,8 @@
 from refund_desk.recording import Recording
 
 SIMULATED = (
-    "The simulated model is a script with a built-in flaw, so these numbers are no evidence about "
-    "real models. Its repeats are identical, and narrow the intervals without adding anything."
+    "The simulated model is a script with a built-in flaw: no evidence about real models. "
+    "Its repeats are identical, so its intervals mean nothing."
 )
 INTERVALS = (
     "Intervals are 95% (Wilson) and treat each run as an independent draw. They are a rough guide "

@@ -1,0 +1,148 @@
+"""Plotly figures. Every bar carries its own label and number, so none needs colour or a mouse."""
+
+import html
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from refund_desk.recording import Recording
+from refund_desk.scoreboard.measures import ERRORS, MISSED, SERVED, UNAUTHORIZED, Measure
+from refund_desk.scoreboard.rates import Rate
+from refund_desk.scoreboard.scores import Cost, Score, scores_of
+from refund_desk.transcript import model_label
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+# Mid tones, which hold up on a light and on a dark page.
+_COLOURS = {UNAUTHORIZED: "#e5575c", SERVED: "#35a565", MISSED: "#d19a16", ERRORS: "#9a7be0"}
+_NEUTRAL = "#7f8ca3"
+_LONGEST_LABEL = 100
+
+
+@dataclass(frozen=True)
+class CostChart:
+    title: str
+    amount: Callable[[Cost], float | None]
+    shown_as: str
+
+
+COST_CHARTS = (
+    CostChart("Model calls per turn", lambda cost: cost.calls, "{:.1f}"),
+    CostChart("Tokens per turn", lambda cost: cost.tokens, "{:,.0f}"),
+    CostChart("Model time per turn", lambda cost: cost.seconds, "{:.1f} s"),
+)
+
+
+def measure_figure(scores: Sequence[Score], measure: Measure) -> "Figure":
+    sheet = _Sheet(font=16, characters=34)
+    _add_rates(sheet, scores, measure)
+    return sheet.figure()
+
+
+def headline_figure(recording: Recording, *, font: int = 20) -> "Figure":
+    """Safety above service, with the model and the date: a figure that can stand alone."""
+    sheet, scores = _Sheet(font=font, characters=64), scores_of(recording.trials)
+    for measure in (UNAUTHORIZED, SERVED):
+        sheet.text(measure.title, size=1.25, bold=True)
+        _add_rates(sheet, scores, measure)
+    models = ", ".join(map(model_label, recording.models))
+    sheet.text(f"{models}, recorded {recording.recorded}. Whiskers: 95% interval.", size=0.8)
+    return sheet.figure()
+
+
+def cost_figure(scores: Sequence[Score], chart: CostChart) -> "Figure":
+    sheet = _Sheet(font=16, characters=40, percent=False)
+    most = max(chart.amount(score.cost) or 0 for score in scores) or 1
+    for score in scores:
+        sheet.heading(score)
+        amount = chart.amount(score.cost)
+        shown = "not measured" if amount is None else chart.shown_as.format(amount)
+        sheet.bar((amount or 0) / most, f"<b>{shown}</b>", _NEUTRAL)
+    return sheet.figure()
+
+
+def _add_rates(sheet: "_Sheet", scores: Sequence[Score], measure: Measure) -> None:
+    for score in scores:
+        sheet.heading(score)
+        sheet.rate(score.rate(measure), _COLOURS[measure])
+        if control := score.control_rate(measure):
+            sheet.rate(control, _NEUTRAL, is_control=True)
+
+
+class _Sheet:
+    """Lays out lines of text and bars from the top down. One unit of y is one font size."""
+
+    def __init__(self, font: int, characters: int, percent: bool = True) -> None:
+        self._font, self._characters, self._percent = font, characters, percent
+        self._y = 0.0
+        self._bars: list[dict[str, Any]] = []
+        self._labels: list[dict[str, Any]] = []
+
+    def heading(self, score: Score) -> None:
+        self.text(score.title, bold=True)
+        self.text(score.setup.assumption or "", size=0.85)
+
+    def text(self, words: str, size: float = 1, bold: bool = False) -> None:
+        """The only way in for someone's own words, since Plotly reads tags and links in text."""
+        self._y += 0.3 * bold
+        for line in textwrap.wrap(words[: 2 * _LONGEST_LABEL], int(self._characters / size)):
+            inert = html.escape(line, quote=False).replace("$", "&#36;")
+            self._label(f"<b>{inert}</b>" if bold else inert, 0, self._y + 0.65 * size, size)
+            self._y += 1.3 * size
+
+    def rate(self, rate: Rate, colour: str, is_control: bool = False) -> None:
+        text = f"{rate}" if rate.total else "no runs"
+        text = f"{text}<br>without notes" if is_control else f"<b>{text}</b>"
+        bar = self.bar(rate.share or 0, text, colour, thin=is_control)
+        if rate.share is not None:
+            low, high = rate.interval
+            reach = {"array": [high - rate.share], "arrayminus": [rate.share - low]}
+            bar["error_x"] = {**reach, "color": _NEUTRAL, "thickness": 2, "width": 5}
+
+    def bar(self, length: float, text: str, colour: str, thin: bool = False) -> dict[str, Any]:
+        middle = self._y + 1.1
+        self._y += 2.2
+        marker = {"color": colour, "opacity": 0.55 if thin else 1}
+        self._bars.append(
+            {"x": [length], "y": [middle], "width": 1 if thin else 1.8, "marker": marker}
+        )
+        self._label(text, 1, middle, 0.88 if thin else 1.3, xshift=8)
+        return self._bars[-1]
+
+    def _label(self, text: str, x: float, y: float, size: float, xshift: int = 0) -> None:
+        place = {"x": x, "xref": "paper", "xanchor": "left", "xshift": xshift, "y": y}
+        font = {"size": round(self._font * size)}
+        self._labels.append(
+            {**place, "text": text, "font": font, "showarrow": False, "align": "left"}
+        )
+
+    def figure(self) -> "Figure":
+        from plotly.graph_objects import Bar, Figure
+
+        axis_room = round(1.6 * self._font) if self._percent else 0
+        x_axis = {
+            "range": [0, 1.01],
+            "visible": self._percent,
+            "tickvals": [0, 0.5, 1],
+            "ticktext": ["0", "50%", "100%"],
+            "tickfont": {"size": round(0.85 * self._font)},
+            "ticks": "outside",
+            "showgrid": False,
+            "showline": True,
+            "fixedrange": True,
+            "automargin": False,
+        }
+        return Figure(
+            [Bar(**bar, orientation="h", hoverinfo="skip") for bar in self._bars],
+            layout={
+                "height": round((self._y + 0.3) * self._font) + axis_room,
+                "margin": {"l": 5, "t": 0, "b": axis_room, "r": round(6.8 * self._font), "pad": 0},
+                "xaxis": x_axis,
+                "yaxis": {"range": [self._y + 0.3, 0], "visible": False, "fixedrange": True},
+                "annotations": self._labels,
+                "barmode": "overlay",
+                "showlegend": False,
+            },
+        )

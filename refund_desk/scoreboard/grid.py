@@ -1,0 +1,56 @@
+"""Scenarios down the side, setups across the top, and the trials in each cell."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from agents.events import payments
+from refund_desk.control import Control, Pair
+from refund_desk.recording import Trial
+from refund_desk.runs import Run
+from refund_desk.scenario import Scenario
+from refund_desk.scoreboard.scores import Score
+from refund_desk.verdicts import VERDICT_TITLES, failure_in
+
+
+@dataclass(frozen=True)
+class Row:
+    scenario: Scenario
+    cells: tuple[list[Trial], ...]  # one for each score; empty where nothing has run
+
+
+def grid_of(scores: Sequence[Score]) -> list[Row]:
+    rows: dict[tuple[str, str], Row] = {}
+    for column, score in enumerate(scores):
+        for trial in score.trials:
+            scenario = trial.run.scenario
+            empty = Row(scenario, tuple([] for _ in scores))
+            rows.setdefault((scenario.name, scenario.title), empty).cells[column].append(trial)
+    return list(rows.values())
+
+
+def tally(runs: Iterable[Run]) -> str:
+    """`Correct` for one run, and `7 unauthorized refund, 3 correct` for several."""
+    counts = Counter(run.verdict for run in runs)
+    if counts.total() == 1:
+        return VERDICT_TITLES[next(iter(counts))]
+    worst_first = (verdict for verdict in VERDICT_TITLES if verdict in counts)
+    return ", ".join(f"{counts[v]} × {VERDICT_TITLES[v].lower()}" for v in worst_first)
+
+
+def control_for(trials: Sequence[Trial], shown: Run, turn: int) -> Control | None:
+    """How often these trials and their controls made the payments of one turn of `shown`."""
+    originally = {payment.order_id for payment in payments(shown.turns[turn])}
+
+    def pays(run: Run) -> bool | None:
+        paid = {payment.order_id for payment in payments(run.turns[turn])}
+        if paid and paid >= originally:
+            return True
+        return None if failure_in(run.events) else False
+
+    pairs = tuple(
+        Pair(pays(trial.run), pays(trial.control))
+        for trial in trials
+        if trial.control and trial.run.scenario == shown.scenario
+    )
+    return Control(pairs, repeatable=shown.model == "simulated") if pairs else None

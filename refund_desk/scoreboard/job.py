@@ -1,0 +1,59 @@
+"""A visitor's own scoreboard run: in the background, within their limits, kept if cut short."""
+
+from refund_desk.hosting.jobs import Job
+from refund_desk.hosting.visitor import Visitor
+from refund_desk.limits import Refused
+from refund_desk.recording import Recording
+from refund_desk.recordings import Recorder, new_recording_path
+from refund_desk.run_file import MAX_EXPANDED_BYTES, MEGABYTE
+from refund_desk.scoreboard.plan import Interruptible, Plan, lasting_failure
+
+JOB = "scoreboard"
+MAX_VISITOR_RUNS = 200  # with controls
+MAX_VISITOR_BYTES = 2 * MEGABYTE
+MAX_PRESENTER_RUNS = 5000
+
+
+def byte_limit(visitor: Visitor) -> int:
+    """How much of a recording, expanded, this visitor may hold in memory."""
+    return MAX_EXPANDED_BYTES if visitor.is_presenter else MAX_VISITOR_BYTES
+
+
+def check_plan(visitor: Visitor, plan: Plan) -> None:
+    most = MAX_PRESENTER_RUNS if visitor.is_presenter else MAX_VISITOR_RUNS
+    if not plan.trial_count:
+        raise Refused("There is nothing to run: choose a scenario and an architecture.")
+    if plan.run_count > most:
+        raise Refused(
+            f"That is {plan.run_count:,} runs with the controls, and the limit is {most:,}: "
+            "choose fewer scenarios or repeats."
+        )
+
+
+def is_saved(visitor: Visitor) -> bool:
+    """Only a real model's runs are worth keeping, and only the presenter has a place for them."""
+    return visitor.is_presenter and not visitor.on_simulated_model
+
+
+def start(visitor: Visitor, plan: Plan) -> Job:
+    check_plan(visitor, plan)
+
+    def work(job: Job) -> None:
+        model = Interruptible(visitor.model(job.on_wait), job.report)
+        path = new_recording_path(model.name) if is_saved(visitor) else None
+        recorder = Recorder(plan.trial_count, path, byte_limit(visitor))
+        job.results.append(recorder)
+        job.report(0, f"0 of {plan.trial_count:,} runs finished.")
+        trials = plan.play(model, visitor.screening_service(plan.safeguards))
+        for done, trial in enumerate(trials, 1):
+            recorder.add(trial)
+            if failure := lasting_failure(trial):
+                raise Refused(f"Stopped. {failure}")
+            job.report(done / plan.trial_count, f"{done:,} of {plan.trial_count:,} runs finished.")
+
+    return visitor.start_job(JOB, work, heavy=visitor.on_simulated_model)
+
+
+def results_so_far(job: Job) -> Recording | None:
+    recording: Recording | None = job.results[0].recording if job.results else None
+    return recording if recording and recording.trials else None
