@@ -62,11 +62,8 @@ class Workbench:
         """Every choice by name. No two are alike, and typing never changes the chosen one."""
         drafts = {name: draft for name, draft in self._memory.drafts.items() if draft.unsaved}
         entries = {entry.scenario.name: entry for entry in self.library.entries()}
-        labels = {
-            name: f"{draft.first_title} · draft {number}"
-            for number, (name, draft) in enumerate(drafts.items(), start=1)
-            if name not in entries
-        }
+        fileless = enumerate((name for name in drafts if name not in entries), start=1)
+        labels = {name: f"{drafts[name].first_title} · draft {n}" for n, name in fileless}
         for name, entry in entries.items():
             edited = " · unsaved changes" if name in drafts and name != self.chosen else ""
             labels[name] = f"{entry.scenario.title} · {name}{edited}"
@@ -104,16 +101,16 @@ class Workbench:
         draft.rebase(entry)
         self._put(entry.scenario.name, draft)
 
-    def discard(self) -> None:
+    def discard(self, draft: Draft) -> None:
         """Drop what is unsaved, and leave the file alone."""
-        self._memory.removed = Removed(self.chosen, self.current(), file_too=False)
-        self._memory.drafts.pop(self.chosen, None)
+        if draft is self.current() and draft.unsaved:
+            self._remove(draft, file_too=False)
 
-    def delete(self) -> None:
-        draft = self.current()
-        self.library.delete(draft.origin)
-        self._memory.removed = Removed(self.chosen, draft, file_too=True)
-        self._memory.drafts.pop(self.chosen, None)
+    def delete(self, draft: Draft) -> None:
+        """Takes the draft that was on screen, so that a second click finds it gone."""
+        if draft is self.current():
+            self.library.delete(draft.origin)
+            self._remove(draft, file_too=True)
 
     def undo(self) -> None:
         """Bring back what was last discarded or deleted, with whatever was typed in it."""
@@ -131,6 +128,10 @@ class Workbench:
     def _put(self, name: str, draft: Draft) -> Draft:
         self._memory.drafts[name], self._memory.chosen = draft, name
         return draft
+
+    def _remove(self, draft: Draft, *, file_too: bool) -> None:
+        self._memory.removed = Removed(self.chosen, draft, file_too)
+        self._memory.drafts.pop(self.chosen, None)
 
     def _make_room(self) -> None:
         unsaved = {name: draft for name, draft in self._memory.drafts.items() if draft.unsaved}

@@ -1,0 +1,42 @@
+"""Each agent's instructions, for trying out "why not just fix the prompt?"."""
+
+import streamlit as st
+
+from agents.agent import Agent
+from agents.architecture import ARCHITECTURE_TITLES
+from agents.safeguards import build
+from pages.parts.markup import banner, show
+from pages.parts.scenario_actions import queued
+from pages.parts.scenario_inputs import Inputs, bound
+from refund_desk.hosting.visitor import Visitor
+
+
+def instructions_editor(visitor: Visitor, inputs: Inputs) -> None:
+    show(
+        banner(
+            "warn" if visitor.on_simulated_model else "plain",
+            "The simulated model ignores these edits.",
+            "They are saved with the scenario. Run it on a real model to see what they change.",
+        )
+    )
+    with st.container(horizontal=True, gap="xsmall", key="scenario-instructions"):
+        for name, title in ARCHITECTURE_TITLES.items():
+            for agent in build(name, visitor.safeguards).agents:
+                _instructions(inputs, agent, title)
+
+
+def _instructions(inputs: Inputs, agent: Agent, architecture: str) -> None:
+    row = inputs.draft.instructions
+    edits = row.values
+    key = bound(row, agent.id, edits.get(agent.id, agent.instructions))
+
+    def store() -> None:
+        edits[agent.id] = st.session_state[key]
+        if edits[agent.id] == agent.instructions:
+            del edits[agent.id]
+
+    with inputs.slot(row, ("instructions", agent.id)):
+        st.text_area(f"**{agent.name}** · {architecture}", key=key, height=200, on_change=store)
+        if agent.id in edits:
+            restore = queued(edits.pop, agent.id, None)
+            st.button("Edited: restore the default", key=f"{key}-restore", on_click=restore)

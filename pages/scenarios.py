@@ -1,0 +1,50 @@
+"""Scenarios: edit one, run it through both architectures, save it and share it."""
+
+import streamlit as st
+
+from pages.parts.markup import banner, show, tag
+from pages.parts.scenario_actions import TAB, perform_queued
+from pages.parts.scenario_editor import editor
+from pages.parts.scenario_inputs import Inputs
+from pages.parts.scenario_instructions import instructions_editor
+from pages.parts.scenario_results import RESULTS, results
+from pages.parts.scenario_toolbar import draft_bar, library_bar
+from pages.parts.session import current_visitor
+from refund_desk.library import Broken
+from refund_desk.workbench import Workbench
+
+
+def render() -> None:
+    visitor = current_visitor()
+    bench = Workbench.of(visitor)
+    refusal = perform_queued()
+    draft = bench.current()
+    inputs = Inputs(draft)
+
+    library_bar(visitor, bench, draft)
+    draft_bar(visitor, bench, inputs)
+    with st.empty():  # always there, so that a refusal doesn't rebuild the fields below it
+        if refusal:
+            show(banner("warn", "That didn't go through.", refusal))
+
+    editing, instructing, reading = st.tabs(
+        ["Orders and turns", "Instructions", RESULTS], key=TAB, on_change="rerun"
+    )
+    if editing.open:
+        with editing:
+            editor(inputs)
+    if instructing.open:
+        with instructing:
+            instructions_editor(visitor, inputs)
+    if reading.open:
+        with reading:
+            results(visitor, bench)
+    _broken_files(bench.library.broken())
+
+
+def _broken_files(broken: list[Broken]) -> None:
+    if broken:
+        reports = (
+            banner("warn", f"{file.path.name} can't be opened.", file.why) for file in broken
+        )
+        show(tag("h3", "Files to mend"), reports)
