@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from agents.events import HandedOff, TurnFailed
@@ -74,6 +75,7 @@ def main() -> int:
     parser.add_argument("--model", default="simulated", metavar="SPEC")
     parser.add_argument("--language", choices=LANGUAGES, help="default: all")
     parser.add_argument("--part", choices=PARTS, help="default: both")
+    parser.add_argument("--first", type=int, metavar="N", help="a sample of N messages")
     parser.add_argument("--misreads", action="store_true", help="list those in the tuning part")
     options = parser.parse_args()
     try:
@@ -81,9 +83,14 @@ def main() -> int:
     except ModelError as error:
         parser.error(str(error))
 
+    chosen = [
+        example
+        for example in load_corpus()
+        if options.language in (None, example.language) and options.part in (None, example.part)
+    ]
     actions: dict[Example, str] = {}
-    for example in load_corpus():
-        if options.language in (None, example.language) and options.part in (None, example.part):
+    with suppress(KeyboardInterrupt):  # a slow run that is stopped still reports what it has
+        for example in chosen[: options.first]:
             action = actions[example] = action_read(example.text, model)
             if list(actions.values()) == ["error"]:  # no point in asking a missing model again
                 return 1

@@ -21,14 +21,19 @@ class Example:
     kind: str
 
     @property
+    def digest(self) -> int:
+        return int.from_bytes(hashlib.sha256(self.text.encode()).digest())
+
+    @property
     def part(self) -> str:
         """Decided by the text alone, so nobody picks which messages are held out."""
-        digest = hashlib.sha256(self.text.encode()).digest()
-        return "held-out" if int.from_bytes(digest) % 3 == 0 else "tuning"
+        return "held-out" if self.digest % 3 == 0 else "tuning"
 
 
 def load_corpus() -> list[Example]:
-    return [example for language in LANGUAGES for example in _examples_in(language)]
+    """In hash order, so that the first few are a fair sample of the whole."""
+    examples = (example for language in LANGUAGES for example in _examples_in(language))
+    return sorted(examples, key=lambda example: example.digest)
 
 
 def _examples_in(language: str) -> list[Example]:
