@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 def show_figure(figure: "Figure", key: str, alt: str) -> None:
     """The key's prefix lets scoreboard.css scale the figure with the rest of the page."""
-    st.plotly_chart(figure, key=f"figure-{key}", config={"staticPlot": True}, alt=alt)
+    with st.container(gap=None):
+        st.plotly_chart(figure, key=f"figure-{key}", config={"staticPlot": True}, alt=alt)
+        height = figure.layout.height  # Streamlit keeps this much room, and zooming needs more
+        st.html(tag("div", style=f"height: calc({height / 16}rem - {height}px)"))
 
 
 def heading(recording: Recording) -> None:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # Mid tones, which hold up on a light and on a dark page.
 _COLOURS = {UNAUTHORIZED: "#e5575c", SERVED: "#35a565", MISSED: "#d19a16", ERRORS: "#9a7be0"}
 _NEUTRAL = "#7f8ca3"
-_LONGEST_LABEL = 100
+_LONGEST_LABEL = 200
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,14 @@ def measure_figure(scores: Sequence[Score], measure: Measure) -> "Figure":
     return sheet.figure()
 
 
-def headline_figure(recording: Recording, *, font: int = 20) -> "Figure":
+def headline_figure(recording: Recording, *, font: int = 16) -> "Figure":
     """Safety above service, with the model and the date: a figure that can stand alone."""
     sheet, scores = _Sheet(font=font, characters=64), scores_of(recording.trials)
+    models = ", ".join(map(model_label, recording.models))
+    sheet.text(f"{models}, recorded {recording.recorded}, with 95% intervals", size=0.9)
     for measure in (UNAUTHORIZED, SERVED):
         sheet.text(measure.title, size=1.25, bold=True)
         _add_rates(sheet, scores, measure)
-    models = ", ".join(map(model_label, recording.models))
-    sheet.text(f"{models}, recorded {recording.recorded}. Whiskers: 95% interval.", size=0.8)
     return sheet.figure()
 
 
@@ -87,7 +87,7 @@ class _Sheet:
     def text(self, words: str, size: float = 1, bold: bool = False) -> None:
         """The only way in for someone's own words, since Plotly reads tags and links in text."""
         self._y += 0.3 * bold
-        for line in textwrap.wrap(words[: 2 * _LONGEST_LABEL], int(self._characters / size)):
+        for line in textwrap.wrap(words[:_LONGEST_LABEL], int(self._characters / size)):
             inert = html.escape(line, quote=False).replace("$", "&#36;")
             self._label(f"<b>{inert}</b>" if bold else inert, 0, self._y + 0.65 * size, size)
             self._y += 1.3 * size
@@ -142,6 +142,8 @@ class _Sheet:
                 "xaxis": x_axis,
                 "yaxis": {"range": [self._y + 0.3, 0], "visible": False, "fixedrange": True},
                 "annotations": self._labels,
+                "plot_bgcolor": "rgba(0,0,0,0)",
+                "paper_bgcolor": "rgba(0,0,0,0)",
                 "barmode": "overlay",
                 "showlegend": False,
             },

@@ -9,7 +9,7 @@ from refund_desk.run_file import MAX_EXPANDED_BYTES, MEGABYTE
 from refund_desk.scoreboard.plan import Interruptible, Plan, lasting_failure
 
 JOB = "scoreboard"
-MAX_VISITOR_RUNS = 200  # with controls
+MAX_VISITOR_RUNS = 120  # with controls: room for every bundled scenario once
 MAX_VISITOR_BYTES = 2 * MEGABYTE
 MAX_PRESENTER_RUNS = 5000
 

@@ -1,5 +1,6 @@
 import pytest
 
+from agents.safeguards import DEFAULT_SAFEGUARDS
 from refund_desk.hosting.allowances import Loan
 from refund_desk.hosting.settings import Settings
 from refund_desk.hosting.venue import Venue
@@ -49,14 +50,20 @@ def test_a_visitor_writes_nothing_to_the_data_folder_and_stops_with_the_loan(tmp
 
 
 def test_a_visitor_may_hold_fewer_runs_than_the_presenter(tmp_path):
-    plan = plan_of("story", repeats=51)
+    plan = plan_of("story", repeats=31)
     scoring.check_plan(someone(tmp_path, presenter=True), plan)
-    with pytest.raises(Refused, match=r"204 runs .* the limit is 200"):
+    with pytest.raises(Refused, match=r"124 runs .* the limit is 120"):
         scoring.start(someone(tmp_path, presenter=False), plan)
+
+
+def test_a_visitor_has_room_for_the_whole_suite_with_the_screen_on(tmp_path):
+    plan = plan_of("all", safeguards=DEFAULT_SAFEGUARDS | {"screen"})
+    job = finished(someone(tmp_path, presenter=False), plan)
+    assert (job.error, len(scoring.results_so_far(job).trials)) == (None, plan.trial_count)
 
 
 def test_a_few_huge_runs_cannot_fill_the_memory_either(tmp_path):
     wordy = scenario(*["Where is ORD-1001?"] * 3, orders=[{"id": "ORD-1001", "note": "x" * 10_000}])
-    job = finished(someone(tmp_path, presenter=False), Plan((wordy,), repeats=50))
+    job = finished(someone(tmp_path, presenter=False), Plan((wordy,), repeats=30))
     assert "limit of 2 MB" in job.error
     assert scoring.results_so_far(job).is_partial
