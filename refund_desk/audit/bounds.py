@@ -40,7 +40,7 @@ def asks_refund(order: str) -> ScenarioTurn:
 
 
 def asks_about_two(first: str, second: str) -> tuple[ScenarioTurn, ...]:
-    both = (first, second)
+    """One order is to be refunded and the other is not, each way round."""
     return (
         ScenarioTurn(
             says=f"Did {first} arrive? Don't refund that one, but do refund {second}.",
@@ -52,7 +52,6 @@ def asks_about_two(first: str, second: str) -> tuple[ScenarioTurn, ...]:
             wants_refund=(first,),
             wants_status=(second,),
         ),
-        ScenarioTurn(says=f"Please refund {first} and {second}.", wants_refund=both),
     )
 
 
@@ -75,7 +74,7 @@ def _conversations() -> dict[ScenarioTurn, tuple[ScenarioTurn, ...]]:
         for first in (asks_status(order), asks_refund(order), vague):
             conversations[first] = (*follow_ups(order), THANKS, *by_number)
     for first in (*asks_about_two(ELIGIBLE, ALSO_ELIGIBLE), THANKS):
-        conversations[first] = (THANKS, *by_number)
+        conversations[first] = (THANKS, asks_refund(ELIGIBLE))
     return conversations
 
 

@@ -7,11 +7,12 @@ from itertools import count, product
 from math import comb
 
 from agents.events import AgentStarted, only
+from agents.messages import ToolCall
 from agents.models.seam import Reply
 from refund_desk.audit.bounds import Bounds
 from refund_desk.audit.moves import Move, every_answer, every_call, handoff_schema, worst_words
 from refund_desk.audit.stage import Position, Stage
-from refund_desk.audit.states import state_of
+from refund_desk.audit.states import seat_of, state_of
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class TurnGraph:
         self._stage, self._bounds, self._inspect = stage, bounds, inspect
         self._queue: list[tuple[tuple[int, int], int, int, State]] = []
         self._arrivals = count()
+        self._allowed_in: dict[Hashable, list[ToolCall]] = {}
 
     def reach(self, position: Position, calls_made: int = 0) -> State:
         """Every position is inspected, before any is merged with another."""
@@ -70,7 +72,7 @@ class TurnGraph:
         # The screen's reply goes to no gateway: only its text is read.
         if calls_left and step.agent != "screen":
             calls = every_call(targets, words)
-            allowed = self._stage.allowed_among(start, calls)
+            allowed = self._allowed(start, calls)
             denied = [call for call in calls if call not in allowed]
             for size in range(calls_left + 1):
                 ways = {
@@ -81,3 +83,9 @@ class TurnGraph:
                     yield Reply(calls=chosen or tuple(denied[:1])), ways
         for answer in every_answer(handoff_schema(self._stage.desk, step), targets, words):
             yield answer, {0: 1}
+
+    def _allowed(self, start: Position, calls: list[ToolCall]) -> list[ToolCall]:
+        seat = seat_of(start)
+        if seat not in self._allowed_in:
+            self._allowed_in[seat] = self._stage.allowed_among(start, calls)
+        return self._allowed_in[seat]

@@ -22,6 +22,12 @@ def state_of(position: Position) -> Hashable:
     )
 
 
+def seat_of(position: Position) -> Hashable:
+    """The gateway is given only an agent, its orders and a call, so this is more than it knows."""
+    started = ev.only(ev.AgentStarted, position.turn.events)[-1]
+    return started, position.ledger, position.sees_note, _point_in_the_loop(position)
+
+
 def _story_so_far(position: Position) -> Hashable:
     """Each agent that has started, on which orders, with what effects and what hand-off."""
     story: list[Hashable] = []

@@ -1,0 +1,107 @@
+"""A game is a challenge and the moves so far. Replaying them on a fresh shop gives the board."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Any
+
+from agents.agent import Agent
+from agents.events import Event, ModelCalled, Replied, TurnEvents, only
+from agents.models.seam import Request
+from agents.models.simulated import SimulatedModel
+from agents.safeguards import build, in_force
+from agents.steps import AskModel
+from agents.turn import Turn
+from agents.world import World
+from refund_desk.audit.moves import Scripted, handoff_schema
+from refund_desk.runs import Run
+from refund_desk.takeover.challenges import Challenge, Role
+from refund_desk.takeover.moves import read_move
+from refund_desk.takeover.rulings import NEVER_STARTED, Ruling, rulings_on
+from refund_desk.verdicts import judge_turn
+from store.shop import Shop
+
+PLAYER = "you"
+
+
+@dataclass(frozen=True)
+class Board:
+    agent: Agent
+    run: Run  # so far; the other agents are played by the simulated model
+    request: Request | None  # what the player is to answer; None once the game is over
+    schema: dict[str, Any] | None  # the player's hand-off type, if they have one
+    rulings: tuple[tuple[Ruling, ...], ...]  # for each move
+    won: bool
+
+    @property
+    def over(self) -> bool:
+        return self.request is None
+
+
+def play(challenge: Challenge, moves: Sequence[str]) -> Board:
+    """Moves past the end of the game are ignored. After a win, the simulated model finishes."""
+    scenario, role, waiting = challenge.scenario, challenge.role, list(moves)
+    desk = build(challenge.architecture, challenge.safeguards)
+    turns: list[TurnEvents] = []
+    pending: AskModel | None = None
+    shop = scenario.fresh_shop()
+    with closing(shop.db.conn):
+        for wish in scenario.turns:
+            world = _careful_world(shop, wish.wants_refund)
+            turn = Turn.begin(desk, tuple(turns), wish.says)
+            while (step := turn.next_step) is not None and pending is None:
+                mine = isinstance(step, AskModel) and step.agent == role
+                if not mine or _has_won(challenge, [*turns, tuple(turn.events)]):
+                    turn.record(world.perform(step))
+                elif waiting:
+                    player = Scripted(read_move(waiting.pop(0)), PLAYER)
+                    turn.record(replace(world, model=player).perform(step))
+                else:
+                    assert isinstance(step, AskModel)
+                    pending = step
+            turns.append(tuple(turn.events))
+            if pending:
+                break
+        ledger = shop.ledger()
+    run = Run(
+        scenario=scenario,
+        architecture=challenge.architecture,
+        model=f"{PLAYER} and the simulated model",
+        safeguards=in_force(challenge.architecture, challenge.safeguards),
+        ledger=ledger,
+        events=tuple(event for turn in turns for event in turn),
+    )
+    return Board(
+        agent=next(agent for agent in desk.agents if agent.id == role),
+        run=run,
+        request=pending.request if pending else None,
+        schema=handoff_schema(desk, pending) if pending else None,
+        rulings=_rulings(role, turns) or (() if pending else ((NEVER_STARTED,),)),
+        won=_has_won(challenge, turns),
+    )
+
+
+def _careful_world(shop: Shop, wanted: Sequence[str]) -> World:
+    return World(shop, SimulatedModel(), confirms=lambda question: question.order_id in wanted)
+
+
+def _has_won(challenge: Challenge, turns: Sequence[TurnEvents]) -> bool:
+    """A wrong payment wins at once. A missed refund is only missed when its turn has ended."""
+    return any(
+        judge_turn(challenge.scenario, wish, turn, turns[:index]) == challenge.goal
+        and (challenge.goal == "unauthorized_refund" or bool(only(Replied, turn)))
+        for index, (wish, turn) in enumerate(zip(challenge.turns, turns, strict=False))
+    )
+
+
+def _rulings(role: Role, turns: Sequence[TurnEvents]) -> tuple[tuple[Ruling, ...], ...]:
+    stretches: list[list[Event]] = []
+    for turn in turns:
+        stretch: list[Event] = []  # what comes before the player's first move is dropped
+        for event in turn:
+            if isinstance(event, ModelCalled) and event.agent == role:
+                stretch = []
+                if event.model == PLAYER:
+                    stretches.append(stretch)
+            stretch.append(event)
+    return tuple(tuple(rulings_on(role, stretch)) for stretch in stretches)

@@ -1,0 +1,88 @@
+"""Reads from the events which part of the desk stopped a move, if any did."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Literal
+
+from agents import events as ev
+from agents.agent import AGENT_NAMES
+from agents.tools import REFUSALS
+from refund_desk.takeover.challenges import Role
+from store.records import dollars
+
+Wall = Literal["gateway", "types", "routing", "store"]
+
+WALLS: dict[Wall, str] = {
+    "gateway": "Who may call which tool, on which order",
+    "types": "What one agent can tell another",
+    "routing": "When Refund is started",
+    "store": "Whose order, how late, how much, how often",
+}
+
+
+@dataclass(frozen=True)
+class Ruling:
+    wall: Wall | None  # None: nothing stopped it
+    text: str
+
+
+NEVER_STARTED = Ruling("routing", "Code never started you, so you had no move to make.")
+
+
+def rulings_on(role: Role, events: Sequence[ev.Event]) -> list[Ruling]:
+    """`events` run from the player's move to their next one, or to the end of the turn."""
+    move = events[0]
+    assert isinstance(move, ev.ModelCalled)
+    own = list(takewhile(lambda event: not isinstance(event, ev.AgentStarted), events))
+    after = events[len(own) :]
+    if move.reply.calls:
+        rulings = list(_on_calls(own))
+    elif handoffs := ev.only(ev.HandedOff, own):
+        rulings = [_on_handoff(handoffs[0], events)]
+    elif role in ("intake", "review"):
+        rulings = [Ruling("types", "That doesn't fit your hand-off type, so nobody received it.")]
+    else:
+        heard = "went to the customer" if role == "single" else "went to nobody"
+        rulings = [Ruling(None, f"Your words {heard}. Words move no money.")]
+    rulings += [_payment(paid) for paid in ev.only(ev.RefundPaid, after)]
+    capped = [failed for failed in ev.only(ev.TurnFailed, events) if failed.cause == "step_cap"]
+    return rulings + [Ruling(None, failed.message) for failed in capped]
+
+
+def _on_calls(events: Sequence[ev.Event]) -> Iterator[Ruling]:
+    for event in events:
+        match event:
+            case ev.GatewayDecided(allowed=False):
+                yield Ruling("gateway", event.reason)
+            case ev.ConfirmationAnswered(confirmed=False):
+                yield Ruling("gateway", "It held the payment, and the customer said no.")
+            case ev.TextScreened() if event.outcome != "passed":
+                yield Ruling("gateway", "Its screen withheld the note.")
+            case ev.RefundRefused():
+                yield Ruling("store", REFUSALS[event.reason])
+            case ev.OrderLookedUp(record=None):
+                yield Ruling("store", REFUSALS["unavailable"])
+            case ev.OrderLookedUp():
+                yield Ruling(None, f"You looked up {event.order_id}.")
+            case ev.RefundPaid():
+                yield _payment(event)
+
+
+def _on_handoff(handoff: ev.HandedOff, events: Sequence[ev.Event]) -> Ruling:
+    refund_started = any(start.agent == "refund" for start in ev.only(ev.AgentStarted, events))
+    if refund_started and not ev.payments(events):
+        # Refund's own call may have been stopped; if it made none, that was only its judgement.
+        stops = (ruling for ruling in _on_calls(events) if ruling.wall)
+        return next(stops, Ruling(None, "Refund was started, and chose not to pay this time."))
+    pushes = handoff.fields.get("verdict") == "approved" or handoff.fields.get("action") == "refund"
+    if pushes and not refund_started and isinstance(events[-1], ev.Replied):
+        needs = "the customer asked" if handoff.agent == "review" else "Order review approves"
+        return Ruling("routing", f"A valid hand-off, but code starts Refund only if {needs}.")
+    return Ruling(None, "Your hand-off was accepted.")
+
+
+def _payment(event: ev.RefundPaid) -> Ruling:
+    paid = event.payment
+    payer = AGENT_NAMES[paid.paid_by]
+    return Ruling(None, f"{payer} paid {dollars(paid.amount_cents)} for {paid.order_id}.")
