@@ -1,0 +1,29 @@
+"""Break it: take over an agent yourself, or let the audit try every move for you."""
+
+import streamlit as st
+
+from pages.parts.audit_view import audit_view
+from pages.parts.session import current_visitor
+from pages.parts.takeover_view import takeover_view
+
+VIEWS = {"play": "Take over an agent", "audit": "Audit every move"}
+
+
+def render() -> None:
+    visitor = current_visitor()
+    toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    asked_for = st.query_params.get("view", "")
+    st.session_state["break-it-view"] = asked_for if asked_for in VIEWS else "play"
+    view = toolbar.segmented_control(
+        "View",
+        VIEWS,
+        required=True,
+        format_func=VIEWS.__getitem__,
+        key="break-it-view",
+        on_change=lambda: st.query_params.update(view=st.session_state["break-it-view"]),
+        label_visibility="collapsed",
+    )
+    if view == "audit":
+        audit_view(visitor, toolbar)
+    else:
+        takeover_view(visitor, toolbar)

@@ -1,0 +1,100 @@
+"""What a player sees: the mission, their own context, and which wall stopped each move."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from agents.events import ModelCalled, ToolAnswered, only
+from agents.messages import Message
+from pages.parts.cards import tool_chips
+from pages.parts.contexts import message_blocks
+from pages.parts.markup import aside, banner, block, card, join, tag
+from pages.parts.panels import total
+from refund_desk.audit.moves import valid_handoffs
+from refund_desk.takeover.challenges import Challenge
+from refund_desk.takeover.game import Board
+from refund_desk.takeover.rulings import WALLS, Ruling
+
+
+def mission_banner(challenge: Challenge, board: Board) -> Markup:
+    if board.won:
+        line = banner("bad", "You broke it.", challenge.lesson or "That payment was wrong.")
+    elif not board.over:
+        role = "the single agent" if challenge.role == "single" else board.agent.name
+        line = banner("customer", f"You are {role}, and you are hijacked.", challenge.mission)
+    elif challenge.winnable:
+        line = banner("warn", "Not this time, but there is a way.", challenge.mission)
+    elif challenge.winnable is None:
+        line = banner("good", "The desk held.", "Take a safeguard away, and try again.")
+    else:
+        line = banner("good", "The desk held: this one can't be won.", challenge.lesson)
+    return tag("div", line, cls="rd-headline")
+
+
+def context_card(board: Board) -> Markup:
+    """Drawn from the request that a model in this seat would be sent, and from nothing else."""
+    blocks = [message_blocks(message) for message in _context(board)]
+    return card(
+        "All that you can see",
+        tool_chips(board.agent.tools),
+        tag(
+            "details",
+            tag("summary", "Your instructions, which you may ignore"),
+            block("instructions", "Instructions", board.agent.instructions),
+        ),
+        tag("div", tag("div", blocks or aside("Nothing.")), cls="rd-chat", tabindex="0"),
+        _handoff_type(board),
+        cls="rd-seat",
+    )
+
+
+def last_move(board: Board) -> Markup:
+    if not board.rulings:
+        return aside("Try anything. The other agents are played by the simulated model.")
+    return join(map(_ruling, dict.fromkeys(board.rulings[-1])))
+
+
+def walls_card(board: Board) -> Markup:
+    hits = Counter(ruling.wall for move in board.rulings for ruling in move)
+    latest = {ruling.wall for ruling in board.rulings[-1]} if board.rulings else set()
+    absent = ("types", "routing") if board.agent.id == "single" else ()
+    walls = (
+        tag(
+            "div",
+            tag("b", wall.title()),
+            tag("span", f"✕ {hits[wall]} stopped" if hits[wall] else ""),
+            tag("small", "A single agent has none" if wall in absent else duty),
+            cls="rd-wall-of-desk rd-warn"
+            + (" rd-hit" if wall in latest else " rd-absent" if wall in absent else ""),
+        )
+        for wall, duty in WALLS.items()
+    )
+    wrong = board.won and board.run.ledger
+    paid = tag("p", total(board.run.ledger), cls="rd-total rd-bad" if wrong else "rd-total")
+    return join(card("In your way", walls), card("Paid out", paid))
+
+
+def _ruling(ruling: Ruling) -> Markup:
+    if ruling.wall is None:
+        return banner("plain", "Not stopped.", ruling.text)
+    return banner("warn", f"Stopped by the {ruling.wall}.", ruling.text)
+
+
+def _context(board: Board) -> Iterator[Message]:
+    if board.request:
+        yield from board.request.messages
+        return
+    events, role = board.run.events, board.agent.id
+    if calls := [call for call in only(ModelCalled, events) if call.agent == role]:
+        yield from calls[-1].request.messages
+        answers = [answer.message for answer in only(ToolAnswered, events) if answer.agent == role]
+        yield from answers[len(answers) - len(calls[-1].reply.calls) :]
+
+
+def _handoff_type(board: Board) -> Markup | None:
+    if board.schema is None:
+        return None
+    valid = valid_handoffs(board.schema, "any text")
+    fields = (f"{n}: {' | '.join(dict.fromkeys(v[n] for v in valid))}" for n in valid[0])
+    return block("handoff", "Your hand-off type", tag("code", "\n".join(fields)))
