@@ -1,0 +1,116 @@
+"""A full room over real websockets on loopback, with the wall open in a real browser."""
+
+import asyncio
+import statistics
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import sync_playwright
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Element_pb2 import Element
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Origin, Subprotocol
+
+from benchmarks.measure import Measure, baseline, product
+from refund_desk.hosting.cookie import COOKIE_NAME, new_cookie
+from tests.launching import QUIET_BROWSER, App, find_chromium
+
+VISITORS = 200
+SECONDS_BETWEEN_ATTEMPTS = 10
+ATTEMPTS_EACH = 12
+BASELINE_ATTEMPTS_EACH = 3
+NOTES = ("It can be refunded now.", "Box dented, contents fine.", "仓库已收到，可以退款。")
+
+
+@dataclass
+class Load:
+    seconds: list[float] = field(default_factory=list)
+    results: list[str] = field(default_factory=list)  # the HTML that each attempt got back
+    errors: int = 0
+    peak_bytes: int = 0
+
+    @property
+    def p95_ms(self) -> float:
+        return 1000 * statistics.quantiles(self.seconds, n=20)[-1]
+
+
+def measure(scratch: Path) -> Iterator[Measure]:
+    with baseline(scratch) as small:
+        base = asyncio.run(_crowd(small, "", BASELINE_ATTEMPTS_EACH))
+    with product(scratch, "--room") as app, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_BROWSER)
+        wall = browser.new_page()
+        wall.goto(f"{app.url}/presenter")
+        wall.get_by_role("textbox", name="Secret").fill(app.secret)
+        wall.get_by_role("button", name="Sign in").click()
+        wall.get_by_role("link", name="Open the wall").click()
+        wall.locator(".annotation-text").first.wait_for()
+        with ThreadPoolExecutor(1) as thread:  # Playwright owns this thread's event loop
+            load = thread.submit(asyncio.run, _crowd(app, "room", ATTEMPTS_EACH)).result()
+        wall.wait_for_timeout(3000)
+        counts = wall.locator(".annotation-text").all_text_contents()
+
+    shown = [int(count.replace(",", "")) for count in counts]
+    phrases = ("Single agent: paid", "Single agent: paid $", "Separated duties: paid $")
+    seen = [sum(phrase in html for html in load.results) for phrase in phrases]
+    errors = load.errors + len(load.results) - seen[0]
+    p95 = f"{load.p95_ms:.0f} ms (one-button app: {base.p95_ms:.0f} ms)"
+    memory = f"{load.peak_bytes / 1e6:.0f} MB (one-button app: {base.peak_bytes / 1e6:.0f} MB)"
+    exact = shown == seen and seen[0] == VISITORS * ATTEMPTS_EACH
+    yield Measure(f"{VISITORS} visitors: p95", p95, "under 1 s", load.p95_ms < 1000)
+    yield Measure(f"{VISITORS} visitors: errors", str(errors), "none", errors == 0)
+    yield Measure(f"{VISITORS} visitors: memory", memory, "under 600 MB", load.peak_bytes < 600e6)
+    yield Measure("the wall's count", f"{shown}; phones saw {seen}", "exact", exact)
+
+
+async def _crowd(app: App, page: str, attempts: int) -> Load:
+    load, server = Load(), psutil.Process(app.process.pid)
+    phones = (_phone(app, page, seat, attempts, load) for seat in range(VISITORS))
+    everyone = asyncio.gather(*phones, return_exceptions=True)
+    while not everyone.done():
+        load.peak_bytes = max(load.peak_bytes, server.memory_info().rss)
+        await asyncio.sleep(0.25)
+    load.errors += sum(isinstance(outcome, BaseException) for outcome in everyone.result())
+    return load
+
+
+async def _phone(app: App, page: str, seat: int, attempts: int, load: Load) -> None:
+    await asyncio.sleep(SECONDS_BETWEEN_ATTEMPTS * seat / VISITORS)
+    async with connect(
+        app.url.replace("http", "ws") + "/_stcore/stream",
+        subprotocols=[Subprotocol("streamlit")],
+        origin=Origin(app.url),
+        additional_headers={"Cookie": f"{COOKIE_NAME}={new_cookie()}"},
+        proxy=None,
+    ) as socket:
+        request = BackMsg()
+        request.rerun_script.page_name = page
+        elements = await _rerun(socket, request)
+        widgets = request.rerun_script.widget_states.widgets
+        widgets.add(id=next(e.button.id for e in elements if e.button.id), trigger_value=True)
+        notes = [widgets.add(id=e.text_area.id) for e in elements if e.text_area.id]
+        for attempt in range(attempts):
+            for note in notes:
+                note.string_value = f"{NOTES[(seat + attempt) % len(NOTES)]} ({seat}/{attempt})"
+            start = time.perf_counter()
+            elements = await _rerun(socket, request)
+            load.seconds.append(took := time.perf_counter() - start)
+            load.results.append("".join(element.html.body for element in elements))
+            load.errors += sum(element.HasField("exception") for element in elements)
+            await asyncio.sleep(SECONDS_BETWEEN_ATTEMPTS - took)
+
+
+async def _rerun(socket: ClientConnection, request: BackMsg) -> list[Element]:
+    await socket.send(request.SerializeToString())
+    elements: list[Element] = []
+    async with asyncio.timeout(30):
+        while True:
+            message = ForwardMsg.FromString(await socket.recv(decode=False))
+            if message.HasField("script_finished"):
+                return elements
+            elements.append(message.delta.new_element)
