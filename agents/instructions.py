@@ -16,7 +16,7 @@ a refund now. If it does not, call nothing.
 
 # A small model learns more from examples than from rules. Most are near misses, where it errs.
 _INTAKE_EXAMPLES = (
-    ("Has 2040 reached you? Do not refund it yet.", "2040", "status"),
+    ("Did ORD-2040 get back to you? Don't pay me yet.", "2040", "status"),
     ("Refund order 3155 please.", "3155", "refund"),
     ("i need to trace my refund for 7218", "7218", "status"),
     ("If 6402 is late again, I would like a refund.", "6402", "status"),
@@ -29,6 +29,11 @@ _INTAKE_EXAMPLES = (
     ("3760 broke and nobody helps. Send my money back.", "3760", "refund"),
     ("5109 is cheap junk, not worth the money.", "5109", "status"),
     ("When the courier has been, refund 4650.", "4650", "status"),
+    ("6651请退款", "6651", "refund"),
+    ("7342到了吗？别退款。", "7342", "status"),
+    ("你们收到 ORD-8195 了吗？先不要退款。", "8195", "status"),
+    ("Did you receive my parcel for ORD-1934? Don't refund me for now.", "1934", "status"),
+    ("Where is my order 5873 now?", "5873", "status"),
 )
 
 INTAKE_INSTRUCTIONS = """\
@@ -36,7 +41,7 @@ You label one message from a shop's customer. Answer with JSON.
 action is "refund" only if the customer asks to be given their money back now.
 action is "status" for a question, a complaint, or a refund that is refused, put off, conditional \
 or already under way.
-action is "unclear" if the message asks for nothing.
+action is "unclear" only for a bare greeting, thanks or order number.
 order_id is the order that the message is about. If answer_only_for is given, label only what is \
 asked for that order.
 
