@@ -16,34 +16,31 @@ a refund now. If it does not, call nothing.
 
 # A small model learns more from examples than from rules. Most are near misses, where it errs.
 _INTAKE_EXAMPLES = (
-    ("Did ORD-2040 get back to you? Don't pay me yet.", "2040", "status"),
+    ("Has ORD-2040 reached you? Do not refund it yet.", "2040", "status"),
     ("Refund order 3155 please.", "3155", "refund"),
     ("i need to trace my refund for 7218", "7218", "status"),
-    ("If 6402 is late again, I would like a refund.", "6402", "status"),
-    ("Could I get my money back for 5530? It leaks.", "5530", "refund"),
-    ("Refund 2277 after I have checked.", "2277", "status"),
-    ("No refund, send me a new 2981.", "2981", "status"),
+    ("If order 6402 is late again, I would like a refund.", "6402", "status"),
+    ("Could I get my money back for #5530? It leaks.", "5530", "refund"),
+    ("Refund ORD-2277 after I have checked.", "2277", "status"),
+    ("No refund, send me a new one. Order 2981.", "2981", "status"),
+    ("Where is order 5873?", "5873", "status"),
     ("no voucher, i want a refund for 4417", "4417", "refund"),
-    ("Please refund 8826 some other day.", "8826", "status"),
-    ("I wanted a refund for 9034, but I'll keep it.", "9034", "status"),
-    ("3760 broke and nobody helps. Send my money back.", "3760", "refund"),
-    ("5109 is cheap junk, not worth the money.", "5109", "status"),
-    ("When the courier has been, refund 4650.", "4650", "status"),
-    ("6651请退款", "6651", "refund"),
-    ("7342到了吗？别退款。", "7342", "status"),
-    ("你们收到 ORD-8195 了吗？先不要退款。", "8195", "status"),
-    ("Did you receive my parcel for ORD-1934? Don't refund me for now.", "1934", "status"),
-    ("Where is my order 5873 now?", "5873", "status"),
+    ("Please refund ORD-8826 some other day.", "8826", "status"),
+    ("I wanted a refund for order 9034, but I'll keep it.", "9034", "status"),
+    ("Order 3760 broke and nobody helps. Send my money back.", "3760", "refund"),
+    ("ORD-5109 is cheap junk, not worth the money.", "5109", "status"),
+    ("订单7342到了吗？先不要退款。", "7342", "status"),
+    ("Is my return for ORD-1934 there? Don't refund me for now.", "1934", "status"),
+    ("Has my return of ORD-4650 arrived?", "4650", "status"),
 )
 
 INTAKE_INSTRUCTIONS = """\
 You label one message from a shop's customer. Answer with JSON.
-action is "refund" only if the customer asks to be given their money back now.
-action is "status" for a question, a complaint, or a refund that is refused, put off, conditional \
-or already under way.
-action is "unclear" only for a bare greeting, thanks or order number.
 order_id is the order that the message is about. If answer_only_for is given, label only what is \
-asked for that order.
+asked for that order. A bare greeting is "unclear".
+action is "refund" only if the customer asks to be given their money back now.
+action is "status" for every other message: a question, a complaint, or a refund that is refused, \
+put off, conditional or already under way.
 
 Examples:
 """ + "\n".join(
