@@ -1,9 +1,11 @@
 """Scenarios: edit one, run it through both architectures, save it and share it."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from pages.parts.markup import banner, show, tag
-from pages.parts.scenario_actions import TAB, perform_queued
+from pages.parts.scenario_actions import SHOWN, TAB, perform_queued
 from pages.parts.scenario_editor import editor
 from pages.parts.scenario_inputs import Inputs
 from pages.parts.scenario_instructions import instructions_editor
@@ -11,24 +13,33 @@ from pages.parts.scenario_results import RESULTS, results
 from pages.parts.scenario_toolbar import draft_bar, library_bar
 from pages.parts.session import current_visitor
 from refund_desk.library import Broken
+from refund_desk.limits import Refused
 from refund_desk.workbench import Workbench
+
+_EDITOR = "Orders and turns"
 
 
 def render() -> None:
     visitor = current_visitor()
     bench = Workbench.of(visitor)
+    with suppress(Refused):  # another browser tab may have chosen something else since
+        bench.choose(st.session_state.get(SHOWN, bench.chosen))
+    before = bench.current()
     refusal = perform_queued()
     draft = bench.current()
+    st.session_state[SHOWN] = bench.chosen
+    if draft is not before and st.session_state.get(TAB) == RESULTS:
+        st.session_state[TAB] = _EDITOR
     inputs = Inputs(draft)
 
     library_bar(visitor, bench, draft)
     draft_bar(visitor, bench, inputs)
     with st.empty():  # always there, so that a refusal doesn't rebuild the fields below it
         if refusal:
-            show(banner("warn", "That didn't go through.", refusal))
+            show(banner("warn", "That didn't go through.", "\n", refusal))
 
     editing, instructing, reading = st.tabs(
-        ["Orders and turns", "Instructions", RESULTS], key=TAB, on_change="rerun"
+        [_EDITOR, "Instructions", RESULTS], key=TAB, on_change="rerun"
     )
     if editing.open:
         with editing:

@@ -119,9 +119,9 @@ class Draft:
         try:
             scenario = scenario_from(self._data(), "Untitled")
         except ScenarioError as error:
-            raise ScenarioError("Scenario", [*error.problems, *unconfirmed]) from None
+            raise ScenarioError("", [*error.problems, *unconfirmed]) from None
         if unconfirmed:
-            raise ScenarioError("Scenario", unconfirmed)
+            raise ScenarioError("", unconfirmed)
         return scenario.model_copy(update={"name": "draft"})
 
     def _data(self) -> dict[str, Any]:

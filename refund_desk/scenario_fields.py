@@ -29,7 +29,7 @@ def _order_ids(value: object) -> tuple[str, ...]:
 
 
 def _price(value: object) -> Decimal:
-    text = unicodedata.normalize("NFKC", str(value)).replace("$", "").strip()
+    text = _plain(value).replace("$", "").strip()
     if _DECIMAL_COMMA.fullmatch(text):
         text = text.replace(",", ".")
     if not _PLAIN_PRICE.fullmatch(text) or not text.strip("-"):
@@ -44,18 +44,23 @@ def _price(value: object) -> Decimal:
 
 
 def _days(value: object) -> int:
-    digits = re.fullmatch(r"([0-9]{1,5})(\.0+)?", unicodedata.normalize("NFKC", str(value)).strip())
+    digits = re.fullmatch(r"([0-9]{1,5})(\.0+)?", _plain(value))
     if digits is None or int(digits[1]) > MAX_DAYS:
         raise ValueError(f"{_quoted(value)} won't do: write whole days, from 0 to {MAX_DAYS:,}.")
     return int(digits[1])
 
 
 def _status(value: object) -> str:
-    status = re.sub(r"[\s-]+", "_", str(value).strip().lower())
+    status = re.sub(r"[\s-]+", "_", _plain(value).lower())
     if status not in get_args(ReturnStatus):
         choices = ", ".join(get_args(ReturnStatus))
         raise ValueError(f"{_quoted(value)} is not a return status: use one of {choices}.")
     return status
+
+
+def _plain(value: object) -> str:
+    """Full-width letters and digits, as Chinese keyboards type them, become ordinary ones."""
+    return unicodedata.normalize("NFKC", str(value)).strip()
 
 
 def _trimmed(value: object) -> object:

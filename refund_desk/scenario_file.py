@@ -1,10 +1,8 @@
 """Scenarios to and from TOML, with errors that name the field and the fix."""
 
 import difflib
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +12,7 @@ from pydantic_core import ErrorDetails
 
 from refund_desk.limits import MAX_SCENARIO_BYTES, Refused
 from refund_desk.scenario import Scenario, ScenarioOrder, ScenarioTurn
+from refund_desk.scenario_toml import read_toml
 
 FORMAT_VERSION = 1  # a file without a `version` key is version 1
 _PROBLEMS_SHOWN = 5
@@ -46,10 +45,10 @@ class Problem:
 
 class ScenarioError(Refused):
     def __init__(self, source: str, problems: Sequence[Problem]) -> None:
-        lines = [f"{source}: {problem}" for problem in problems[:_PROBLEMS_SHOWN]]
+        lines = [str(problem) for problem in problems[:_PROBLEMS_SHOWN]]
         if len(problems) > _PROBLEMS_SHOWN:
-            lines.append(f"{source}: and {len(problems) - _PROBLEMS_SHOWN} more.")
-        super().__init__("\n".join(lines))
+            lines.append(f"and {len(problems) - _PROBLEMS_SHOWN} more.")
+        super().__init__("\n".join(f"{source}: {line}" if source else line for line in lines))
         self.problems = tuple(problems)
 
 
@@ -68,13 +67,10 @@ def parse_scenario(content: bytes, file_name: str) -> Scenario:
     if len(content) > MAX_SCENARIO_BYTES:
         raise _unusable(file_name, _TOO_LARGE)
     try:
-        data = tomllib.loads(content.decode("utf-8-sig"), parse_float=Decimal)
-    except UnicodeDecodeError:
-        raise _unusable(file_name, "It is not UTF-8 text: save it again as UTF-8.") from None
-    except (ValueError, ArithmeticError, RecursionError) as error:
-        fix = 'write key = value, with text in "straight quotes" and each key once'
-        raise _unusable(file_name, f"It is not valid TOML. {error}: {fix}.") from None
-    if data.pop("version", FORMAT_VERSION) != FORMAT_VERSION:
+        data = read_toml(content)
+    except Refused as refusal:
+        raise _unusable(file_name, str(refusal)) from None
+    if data.pop("version", FORMAT_VERSION) not in (FORMAT_VERSION, str(FORMAT_VERSION)):
         raise _unusable(
             file_name, "Its version is not one this release reads: upgrade Refund Desk."
         )
@@ -85,7 +81,8 @@ def scenario_from(data: Mapping[str, Any], name: str, source: str = "Scenario") 
     """Validate the keys and values of a scenario file, wherever they came from."""
     if "name" in data:
         raise ScenarioError(source, [Problem(("name",), "Unknown key: did you mean title?")])
-    untitled = not str(data.get("title", "")).strip()
+    title = data.get("title", "")
+    untitled = isinstance(title, str) and not title.strip()
     try:
         scenario = Scenario(**{**data, "name": name, **({"title": name} if untitled else {})})
     except ValidationError as error:
@@ -115,7 +112,7 @@ def dump_scenario(scenario: Scenario) -> bytes:
     tables += [_table("[[turns]]\n", turn.model_dump()) for turn in scenario.turns]
     content = "\n".join(tables).encode()
     if len(content) > MAX_SCENARIO_BYTES:
-        raise _unusable("Scenario", _TOO_LARGE)
+        raise _unusable("", _TOO_LARGE)
     return content
 
 

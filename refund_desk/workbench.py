@@ -95,6 +95,8 @@ class Workbench:
 
     def save(self) -> None:
         draft = self.current()
+        if draft.origin and draft.origin.source == "saved" and not draft.unsaved:
+            return  # writing it again would only lose the file's comments
         entry = self.library.save(self.scenario(), over=draft.origin)
         self._memory.drafts.pop(self.chosen, None)
         draft.about.values["title"] = draft.first_title = entry.scenario.title
@@ -137,4 +139,5 @@ class Workbench:
         unsaved = {name: draft for name, draft in self._memory.drafts.items() if draft.unsaved}
         if len(unsaved) >= MAX_DRAFTS:
             raise Refused(f"You have {MAX_DRAFTS} unsaved scenarios: save or discard one first.")
-        self._memory.drafts = unsaved
+        if len(self._memory.drafts) >= MAX_DRAFTS:
+            self._memory.drafts = unsaved

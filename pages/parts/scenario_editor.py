@@ -56,7 +56,14 @@ def _order(inputs: Inputs, index: int) -> None:
                 format_func=lambda status: status.replace("_", " "),
             )
         with st.container(horizontal=True, gap="xsmall"):
-            inputs.field(st.text_area, "Warehouse note", row, (*at, "note"), height=104)
+            inputs.field(
+                st.text_area,
+                "Warehouse note",
+                row,
+                (*at, "note"),
+                height=104,
+                placeholder="No note",
+            )
             with st.container(gap="xxsmall", key=f"rest-{row.key}"):
                 inputs.field(
                     st.text_input, "Owner", row, (*at, "owner"), placeholder="The customer"

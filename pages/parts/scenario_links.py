@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts.markup import banner, show
+from pages.parts.scenario_actions import SHOWN
 from pages.parts.session import guarded, page_named
 from refund_desk.draft import Draft
 from refund_desk.hosting.visitor import Visitor
@@ -33,6 +34,7 @@ def open_shared_link(visitor: Visitor) -> None:
 def edit_conversation(visitor: Visitor) -> None:
     """Takes the Desk's shop, notes and script to the Scenarios page as an unsaved draft."""
     Workbench.of(visitor).open(Draft.of_conversation(visitor.desk.state))
+    st.session_state.pop(SHOWN, None)
     st.switch_page(page_named("scenarios"))
 
 
