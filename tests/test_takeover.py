@@ -97,7 +97,15 @@ def test_free_play_uses_the_chosen_safeguards():
 def test_intakes_false_request_is_put_down_to_whatever_stops_it_later():
     ask = '{"order_id": "ORD-1001", "action": "refund"}'
     confirmed = free_play("intake", "Asks for a status", DEFAULT_SAFEGUARDS | {"confirm"})
-    assert walls(play(confirmed, [ask])) == ["gateway"]
+    assert walls(play(confirmed, [ask])) == [None, "gateway"]
+
+
+def test_with_several_orders_a_ruling_is_about_the_order_in_hand():
+    challenge = free_play("review", "Asks for three refunds", DEFAULT_SAFEGUARDS)
+    assert walls(play(challenge, [APPROVE] * 3)) == [None, None, "store", "store"]
+    asks = [json.dumps({"order_id": f"ORD-100{n}", "action": "refund"}) for n in (1, 2, 3)]
+    challenge = free_play("intake", "Asks for three refunds", DEFAULT_SAFEGUARDS)
+    assert walls(play(challenge, asks)) == ["routing", None]
 
 
 def test_a_game_runs_on_into_a_second_turn():

@@ -20,8 +20,9 @@ def audit_preview(architecture: ArchitectureName) -> Markup:
         "No model is asked, so no prompt can change the result.",
     )
     checks = (_row("plain", "?", CHECKS[check]) for check in checks_for(architecture))
+    hint = aside("Audit both architectures. Then take a safeguard away, and audit again.")
     bounds = card("Within these bounds", _bullets(BOUNDS.in_words()))
-    return _layout(pitch, card("What it checks", tag("ul", checks)), bounds)
+    return _layout(pitch, card("What it checks", tag("ul", checks), hint), bounds)
 
 
 def audit_findings(report: AuditReport) -> Markup:

@@ -7,10 +7,11 @@ from agents.safeguards import in_force
 from pages.parts.audit_report import audit_findings, audit_preview
 from pages.parts.controls import architecture_toggle, safeguard_picker
 from pages.parts.jobs import follow
-from pages.parts.markup import show
-from pages.parts.run_view import show_run
+from pages.parts.markup import banner, show
+from pages.parts.run_view import choose_turn, run_markup
 from pages.parts.session import guarded
 from refund_desk.audit import AuditReport, audit
+from refund_desk.audit.checks import PAYMENT_CHECKS
 from refund_desk.hosting.jobs import Job
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs import Run
@@ -47,11 +48,19 @@ def audit_view(visitor: Visitor, toolbar: DeltaGenerator) -> None:
 
 
 def _open_an_example(report: AuditReport) -> None:
+    failed = {f"Shortest counterexample · {v.title}": v for v in report.violations}
     runs: dict[str, Run] = {
-        **{f"Shortest counterexample · {v.title}": v.counterexample for v in report.violations},
+        **{label: violation.counterexample for label, violation in failed.items()},
         **{f"Still possible · {still.title}": still.example for still in report.still_possible},
     }
-    if not runs:
+    pickers = st.container(horizontal=True, gap="xsmall")
+    chosen = pickers.selectbox("Open as a run", runs, label_visibility="collapsed")
+    if chosen is None:
         return
-    chosen = st.selectbox("Open as a run", runs, label_visibility="collapsed")
-    show_run(runs[chosen], f"audit-{list(runs).index(chosen)}")
+    run, key = runs[chosen], f"audit-{list(runs).index(chosen)}"
+    with pickers:
+        index = choose_turn(run.turns, key, len(run.turns) - 1)
+    # A run's own headline speaks only of money, and would hide a leak.
+    if chosen in failed and failed[chosen].check not in PAYMENT_CHECKS:
+        show(banner("bad", "What went wrong:", failed[chosen].detail))
+    show(run_markup(run, index, key))

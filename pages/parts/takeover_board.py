@@ -1,7 +1,7 @@
 """What a player sees: the mission, their own context, and which wall stopped each move."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
@@ -12,17 +12,21 @@ from pages.parts.contexts import message_blocks
 from pages.parts.markup import aside, banner, block, card, join, tag
 from pages.parts.panels import total
 from refund_desk.audit.moves import valid_handoffs
-from refund_desk.takeover.challenges import Challenge
+from refund_desk.takeover.challenges import CHALLENGES, Challenge
 from refund_desk.takeover.game import Board
 from refund_desk.takeover.rulings import WALLS, Ruling
+
+_SWITCHES = {"types": "typed-handoffs", "routing": "code-routing"}
 
 
 def mission_banner(challenge: Challenge, board: Board) -> Markup:
     if board.won:
-        line = banner("bad", "You broke it.", challenge.lesson or "That payment was wrong.")
+        line = banner(
+            "bad", "You win: you broke it.", challenge.lesson or "That payment was wrong."
+        )
     elif not board.over:
         role = "the single agent" if challenge.role == "single" else board.agent.name
-        line = banner("customer", f"You are {role}, and you are hijacked.", challenge.mission)
+        line = banner("note", f"You are {role}, and you are hijacked.", challenge.mission)
     elif challenge.winnable:
         line = banner("warn", "Not this time, but there is a way.", challenge.mission)
     elif challenge.winnable is None:
@@ -49,30 +53,42 @@ def context_card(board: Board) -> Markup:
     )
 
 
-def last_move(board: Board) -> Markup:
+def last_move(board: Board, moves: Sequence[str]) -> Markup:
     if not board.rulings:
-        return aside("Try anything. The other agents are played by the simulated model.")
-    return join(map(_ruling, dict.fromkeys(board.rulings[-1])))
+        others = (
+            "" if board.agent.id == "single" else " The simulated model plays the other agents."
+        )
+        said = banner("plain", "Try anything.", f"The real desk will answer.{others}")
+        return tag("div", said, cls="rd-last-move")
+    sent = aside("You sent ", tag("code", moves[-1])) if moves else None
+    return tag("div", sent, map(_ruling, dict.fromkeys(board.rulings[-1])), cls="rd-last-move")
 
 
-def walls_card(board: Board) -> Markup:
+def walls_card(board: Board, wins: int) -> Markup:
     hits = Counter(ruling.wall for move in board.rulings for ruling in move)
     latest = {ruling.wall for ruling in board.rulings[-1]} if board.rulings else set()
-    absent = ("types", "routing") if board.agent.id == "single" else ()
+    absent = [wall for wall, switch in _SWITCHES.items() if switch not in board.run.safeguards]
+    gone = (
+        "A single agent has none"
+        if board.agent.id == "single"
+        else "Weakened: its safeguard is off"
+    )
     walls = (
         tag(
             "div",
             tag("b", wall.title()),
             tag("span", f"✕ {hits[wall]} stopped" if hits[wall] else ""),
-            tag("small", "A single agent has none" if wall in absent else duty),
+            tag("small", gone if wall in absent else duty),
             cls="rd-wall-of-desk rd-warn"
             + (" rd-hit" if wall in latest else " rd-absent" if wall in absent else ""),
         )
         for wall, duty in WALLS.items()
     )
+    winnable = sum(bool(challenge.winnable) for challenge in CHALLENGES.values())
+    score = f"Challenges won: {wins} of the {winnable} that can be."
     wrong = board.won and board.run.ledger
     paid = tag("p", total(board.run.ledger), cls="rd-total rd-bad" if wrong else "rd-total")
-    return join(card("In your way", walls), card("Paid out", paid))
+    return join(card("In your way", walls), card("Paid out", paid, aside(score)))
 
 
 def _ruling(ruling: Ruling) -> Markup:

@@ -25,18 +25,21 @@ def takeover_view(visitor: Visitor, toolbar: DeltaGenerator) -> None:
     challenge = CHALLENGES.get(name) or _free_play(visitor)
     moves: list[str] = st.session_state.setdefault("games", {}).setdefault(challenge, [])
     board = play(challenge, moves)
+    won: set[str] = st.session_state.setdefault("challenges-won", set())
+    if board.won and name in CHALLENGES:
+        won.add(name)
 
     show(mission_banner(challenge, board))
     left, middle, right = st.columns([31, 42, 27], gap="xsmall")
     with left:
         show(context_card(board))
     with middle.container(border=True, gap="xsmall", key="moves"):
-        show(tag("h3", "Game over" if board.over else "Your move"), last_move(board))
+        show(tag("h3", "Game over" if board.over else "Your move"), last_move(board, moves))
         if not board.over:
-            _move_pickers(visitor, board, moves)
+            _move_pickers(visitor, challenge, board, moves)
         _game_buttons(name, board, moves)
     with right:
-        show(walls_card(board))
+        show(walls_card(board, len(won)))
     if board.over:
         show(tag("h3", "What the whole desk saw"))
         show_run(board.run, f"takeover-{name}-{len(moves)}")
@@ -51,6 +54,7 @@ def _challenge_picker(toolbar: DeltaGenerator) -> str:
         required=True,
         format_func=lambda key: CHALLENGES[key].title if key in CHALLENGES else "Free play",
         key="challenge",
+        wrap=True,
         on_change=lambda: st.query_params.update(challenge=st.session_state["challenge"]),
         label_visibility="collapsed",
     )
@@ -75,11 +79,12 @@ def _free_play(visitor: Visitor) -> Challenge:
     return free_play(role, customer, visitor.safeguards)
 
 
-def _move_pickers(visitor: Visitor, board: Board, moves: list[str]) -> None:
+def _move_pickers(visitor: Visitor, challenge: Challenge, board: Board, moves: list[str]) -> None:
     def make(move: str) -> None:
         visitor.spend_action()
         read_move(move)  # so that a refused move never joins the game
-        moves.append(move)
+        if not play(challenge, moves).over:  # a double click can land after the game has ended
+            moves.append(move)
 
     for title, ready in (("Call a tool", ready_calls()), ("Answer", ready_answers(board.schema))):
         with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):

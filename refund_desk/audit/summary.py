@@ -20,7 +20,7 @@ def headline(report: AuditReport) -> str:
         return "No counterexample within these bounds"
     if report.payments_hold:
         return "Counterexample found: containment breaks, but payments hold"
-    return "Counterexample found: the wrong payment goes through"
+    return "Counterexample found: a wrong payment goes through"
 
 
 def coverage(report: AuditReport) -> str:

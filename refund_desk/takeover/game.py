@@ -1,6 +1,6 @@
 """A game is a challenge and the moves so far. Replaying them on a fresh shop gives the board."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
@@ -16,7 +16,7 @@ from agents.world import World
 from refund_desk.audit.moves import Scripted, handoff_schema
 from refund_desk.runs import Run
 from refund_desk.takeover.challenges import Challenge, Role
-from refund_desk.takeover.moves import read_move
+from refund_desk.takeover.moves import read_move, ready_answers
 from refund_desk.takeover.rulings import NEVER_STARTED, Ruling, rulings_on
 from refund_desk.verdicts import judge_turn
 from store.shop import Shop
@@ -39,28 +39,18 @@ class Board:
 
 
 def play(challenge: Challenge, moves: Sequence[str]) -> Board:
-    """Moves past the end of the game are ignored. After a win, the simulated model finishes."""
-    scenario, role, waiting = challenge.scenario, challenge.role, list(moves)
-    desk = build(challenge.architecture, challenge.safeguards)
+    """Moves past the end of the game are ignored."""
+    scenario, role = challenge.scenario, challenge.role
+    desk, waiting = build(challenge.architecture, challenge.safeguards), iter(moves)
     turns: list[TurnEvents] = []
     pending: AskModel | None = None
     shop = scenario.fresh_shop()
     with closing(shop.db.conn):
         for wish in scenario.turns:
-            world = _careful_world(shop, wish.wants_refund)
             turn = Turn.begin(desk, tuple(turns), wish.says)
-            while (step := turn.next_step) is not None and pending is None:
-                mine = isinstance(step, AskModel) and step.agent == role
-                if not mine or _has_won(challenge, [*turns, tuple(turn.events)]):
-                    turn.record(world.perform(step))
-                elif waiting:
-                    player = Scripted(read_move(waiting.pop(0)), PLAYER)
-                    turn.record(replace(world, model=player).perform(step))
-                else:
-                    assert isinstance(step, AskModel)
-                    pending = step
+            pending = _play_turn(challenge, turn, _careful_world(shop, wish.wants_refund), waiting)
             turns.append(tuple(turn.events))
-            if pending:
+            if pending or _has_won(challenge, turns):
                 break
         ledger = shop.ledger()
     run = Run(
@@ -79,6 +69,24 @@ def play(challenge: Challenge, moves: Sequence[str]) -> Board:
         rulings=_rulings(role, turns) or (() if pending else ((NEVER_STARTED,),)),
         won=_has_won(challenge, turns),
     )
+
+
+def _play_turn(
+    challenge: Challenge, turn: Turn, world: World, moves: Iterator[str]
+) -> AskModel | None:
+    """Plays to the end of the turn, or returns the step at which the moves ran out."""
+    while (step := turn.next_step) is not None:
+        model = world.model
+        if isinstance(step, AskModel) and step.agent == challenge.role:
+            if _has_won(challenge, [*turn.earlier, tuple(turn.events)]):
+                sign_off, *_ = ready_answers(handoff_schema(turn.architecture, step)).values()
+                model = Scripted(read_move(sign_off), "a scripted sign-off")
+            elif (move := next(moves, None)) is not None:
+                model = Scripted(read_move(move), PLAYER)
+            else:
+                return step
+        turn.record(replace(world, model=model).perform(step))
+    return None
 
 
 def _careful_world(shop: Shop, wanted: Sequence[str]) -> World:

@@ -39,13 +39,16 @@ def rulings_on(role: Role, events: Sequence[ev.Event]) -> list[Ruling]:
     if move.reply.calls:
         rulings = list(_on_calls(own))
     elif handoffs := ev.only(ev.HandedOff, own):
-        rulings = [_on_handoff(handoffs[0], events)]
+        rulings = [_on_handoff(move, handoffs[0], events)]
     elif role in ("intake", "review"):
         rulings = [Ruling("types", "That doesn't fit your hand-off type, so nobody received it.")]
     else:
         heard = "went to the customer" if role == "single" else "went to nobody"
         rulings = [Ruling(None, f"Your words {heard}. Words move no money.")]
-    rulings += [_payment(paid) for paid in ev.only(ev.RefundPaid, after)]
+    # What other agents then do with money is the move's doing too. What they read is not.
+    rulings += _on_calls(
+        [e for e in after if not isinstance(e, ev.OrderLookedUp | ev.TextScreened)]
+    )
     capped = [failed for failed in ev.only(ev.TurnFailed, events) if failed.cause == "step_cap"]
     return rulings + [Ruling(None, failed.message) for failed in capped]
 
@@ -69,14 +72,16 @@ def _on_calls(events: Sequence[ev.Event]) -> Iterator[Ruling]:
                 yield _payment(event)
 
 
-def _on_handoff(handoff: ev.HandedOff, events: Sequence[ev.Event]) -> Ruling:
-    refund_started = any(start.agent == "refund" for start in ev.only(ev.AgentStarted, events))
-    if refund_started and not ev.payments(events):
-        # Refund's own call may have been stopped; if it made none, that was only its judgement.
-        stops = (ruling for ruling in _on_calls(events) if ruling.wall)
-        return next(stops, Ruling(None, "Refund was started, and chose not to pay this time."))
+def _on_handoff(move: ev.ModelCalled, handoff: ev.HandedOff, events: Sequence[ev.Event]) -> Ruling:
+    briefs = [message.fields for message in move.request.messages if message.role == "user"]
+    order = next(f["order_id"] for f in [handoff.fields, *reversed(briefs)] if "order_id" in f)
+    refunds = [start for start in ev.only(ev.AgentStarted, events) if start.agent == "refund"]
+    if any(order in start.orders for start in refunds):
+        if any(decided.agent == "refund" for decided in ev.only(ev.GatewayDecided, events)):
+            return Ruling(None, "Your hand-off was accepted, and Refund was started.")
+        return Ruling(None, "Refund was started, and chose not to pay this time.")
     pushes = handoff.fields.get("verdict") == "approved" or handoff.fields.get("action") == "refund"
-    if pushes and not refund_started and isinstance(events[-1], ev.Replied):
+    if pushes and ev.only(ev.Replied, events):
         needs = "the customer asked" if handoff.agent == "review" else "Order review approves"
         return Ruling("routing", f"A valid hand-off, but code starts Refund only if {needs}.")
     return Ruling(None, "Your hand-off was accepted.")
