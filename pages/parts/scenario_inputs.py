@@ -52,4 +52,4 @@ def bound(row: Row, name: str, value: object) -> str:
 
 
 def _store(row: Row, name: str, key: str) -> None:
-    row.values[name] = st.session_state[key]
+    row.values[name] = st.session_state.get(key, row.values[name])

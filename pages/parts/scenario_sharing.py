@@ -19,15 +19,18 @@ def upload_menu(visitor: Visitor, bench: Workbench) -> None:
     uploads = st.session_state.setdefault("uploads", 0)
     key = f"upload-{uploads}"
 
+    def open_file(name: str, content: bytes) -> None:
+        visitor.spend_action()
+        bench.open(Draft(parse_scenario(content, name)))
+
     def take() -> None:
         if file := st.session_state.get(key):
             st.session_state["uploads"] += 1  # a new key closes the menu and empties it
-            visitor.spend_action()
-            bench.open(Draft(parse_scenario(file.getvalue(), file.name)))
+            queued(open_file, file.name, file.getvalue())()
 
     with st.popover("Upload", key=f"{key}-menu"):
         label = "A scenario file. It opens as a draft."
-        st.file_uploader(label, "toml", key=key, max_upload_size=1, on_change=queued(take))
+        st.file_uploader(label, "toml", key=key, max_upload_size=1, on_change=take)
 
 
 def share_menu(visitor: Visitor, bench: Workbench) -> None:

@@ -55,13 +55,19 @@ def _picker(bench: Workbench) -> None:
     # The browser answers with a label, so a widget must not outlive the chosen one.
     key = f"scenario-picker-{chosen}-{hash(labels.get(chosen))}"
     st.session_state[key] = chosen
+
+    def pick() -> None:
+        # A quick change of page calls every widget's callback, changed or not.
+        if (name := st.session_state.get(key, chosen)) != chosen:
+            queued(bench.choose, name)()
+
     with st.container(key="scenario-picker"):
         st.selectbox(
             "Scenario",
             labels,
             format_func=labels.__getitem__,
             key=key,
-            on_change=queued(lambda: bench.choose(st.session_state[key])),
+            on_change=pick,
             label_visibility="collapsed",
         )
 
