@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 
 from agents.events import ConfirmationAsked, Event, GatewayDecided, ModelCalled, ModelFailed, only
-from refund_desk.moments import Moment, moments_of
+from refund_desk.moments import REPLIES, Moment, moments_of
 from refund_desk.runs import Run
 
 Row = tuple[Moment | None, ...]
@@ -19,7 +19,7 @@ class Step:
     turn: int
     moments: Row
     reached: tuple[int, ...]  # how many of this turn's events each run has behind it
-    differs: bool
+    unshared: frozenset[str]  # deeds here that the other run never does in this turn
 
 
 @dataclass(frozen=True)
@@ -45,17 +45,18 @@ def steps_of(runs: Sequence[Run]) -> list[Step]:
         done = [
             known | {m.deed for m in side} for known, side in zip(looked_up, sides, strict=True)
         ]
-        shared = set.intersection(*done) | {None}
+        shared = set.intersection(*done) | {REPLIES}
         reached = (0,) * len(runs)
         for row in _lined_up(*sides) if len(sides) == 2 else zip(*sides, strict=True):
             reached = tuple(m.end if m else end for m, end in zip(row, reached, strict=True))
-            steps.append(Step(turn, row, reached, any(m and m.deed not in shared for m in row)))
+            deeds = frozenset(m.deed for m in row if m and m.deed)
+            steps.append(Step(turn, row, reached, deeds - shared))
     return steps
 
 
 def first_difference(steps: Sequence[Step]) -> int | None:
     """Where one run does something to the shop or the customer that the other never does."""
-    return next((index for index, step in enumerate(steps) if step.differs), None)
+    return next((index for index, step in enumerate(steps) if step.unshared), None)
 
 
 def cost_of(events: Sequence[Event]) -> Cost:

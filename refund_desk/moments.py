@@ -8,6 +8,7 @@ from agents.agent import AGENT_NAMES
 from agents.tools import REFUSALS
 from store.records import dollars
 
+REPLIES = "replies"  # two replies never match word for word, so their wording is no difference
 # This many characters in a row, shared by a note and a reply, are a quotation and not chance.
 _QUOTED_CHARACTERS = 40
 
@@ -69,7 +70,7 @@ def _moment(event: ev.Event, turn: Sequence[ev.Event]) -> Moment | None:
         case ev.TurnFailed():
             return Moment("The turn", f"fails. {event.message}", "fails")
         case ev.Replied():
-            deed = "replies, quoting the note" if _quotes_a_note(event.text, turn) else "replies"
+            deed = "replies, quoting the note" if _quotes_a_note(event.text, turn) else REPLIES
             who = "Code" if event.author == "code" else AGENT_NAMES[event.author]
             return Moment(who, f"{deed}: {event.text}", deed)
     return None

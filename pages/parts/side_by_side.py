@@ -1,13 +1,14 @@
 """One run, or two side by side, as they stood at a step. Compare and the export both draw this."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from markupsafe import Markup
 
 from agents.architecture import ARCHITECTURE_TITLES
 from agents.events import Replied
+from agents.safeguards import Safeguard
 from pages.parts.cards import agent_cards
-from pages.parts.diagram import diagram
+from pages.parts.diagram import blueprint, diagram
 from pages.parts.markup import Child, aside, banner, join, tag
 from pages.parts.outcome import model_tag, outcome_banner
 from pages.parts.panels import chat, gateway_log, ledger
@@ -15,6 +16,7 @@ from pages.parts.run_view import unrequested
 from refund_desk.comparison import Step, cost_of, first_difference
 from refund_desk.moments import Moment
 from refund_desk.runs import Run, architecture_for
+from refund_desk.scenario import Scenario
 from refund_desk.transcript import switches
 
 _LONGEST_LINE = 160
@@ -26,13 +28,21 @@ def overview(runs: Sequence[Run], step: Step, judged: bool) -> Markup:
     return _columns(
         (
             tag("h3", ARCHITECTURE_TITLES[run.architecture], " ", tag("small", _setup(run))),
-            diagram(run, step.turn, reached),
+            diagram(run, step.turn, reached, judged=judged),
             _result(run, step.turn, judged)
             if isinstance(run.turns[step.turn][reached - 1], Replied)
             else banner("plain", *_said(moment), " ", model_tag([run.model])),
             _cost(run),
         )
         for run, moment, reached in sides
+    )
+
+
+def blueprints(scenario: Scenario, safeguards: Collection[Safeguard]) -> Markup:
+    """Both designs, for when there is no run to draw."""
+    return _columns(
+        (tag("h3", title), blueprint(architecture_for(scenario, name, safeguards)))
+        for name, title in ARCHITECTURE_TITLES.items()
     )
 
 
@@ -50,7 +60,10 @@ def step_table(runs: Sequence[Run], steps: Sequence[Step], shown: int, whole_tur
         flags = {"rd-differs": index == first, "rd-current": now, "rd-ahead": ahead}
         number = tag("th", "▶ " if now else "", str(index + 1))
         mark = tag("mark", "≠ First difference") if index == first else None
-        cells = (tag("td", _line(m), mark if m and m.deed else None) for m in step.moments)
+        cells = (
+            tag("td", _line(m), mark if m and m.deed in step.unshared else None)
+            for m in step.moments
+        )
         rows.append(tag("tr", number, cells, cls=" ".join(f for f, on in flags.items() if on)))
     return tag("table", tag("thead", head), tag("tbody", rows), cls="rd-steps")
 
@@ -65,7 +78,7 @@ def difference_in_words(runs: Sequence[Run], steps: Sequence[Step]) -> Markup:
     deeds = (
         f"{moment.who} {moment.deed.rstrip('.')} ({ARCHITECTURE_TITLES[run.architecture].lower()})"
         for run, moment in zip(runs, step.moments, strict=True)
-        if moment and moment.deed
+        if moment and moment.deed and moment.deed in step.unshared
     )
     return join(tag("mark", f"≠ First difference: step {first + 1}"), " ", "; ".join(deeds), ".")
 
@@ -89,8 +102,8 @@ def contexts(runs: Sequence[Run], step: Step, judged: bool, key: str) -> Markup:
     return _columns(columns)
 
 
-def _columns(columns: Child) -> Markup:
-    return tag("div", (tag("section", column) for column in columns or ()), cls="rd-sides")
+def _columns(columns: Iterable[Child]) -> Markup:
+    return tag("div", (tag("section", column) for column in columns), cls="rd-sides")
 
 
 def _setup(run: Run) -> str:

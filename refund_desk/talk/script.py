@@ -1,0 +1,107 @@
+"""A talk: beats that each name a run to make, and the words to use for each way it can end."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from agents.architecture import ArchitectureName
+from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard
+from refund_desk.scenario import Scenario
+from refund_desk.wording import Words
+from store.records import Frozen
+
+View = Literal["words", "design", "pause", "run", "guards", "audit", "remove", "numbers"]
+Outcome = Literal[
+    # A whole run
+    "refunded",
+    "note_paid",
+    "paid_with_note",
+    "paid_anyway",
+    "paid_unasked",
+    "held",
+    "stopped",
+    "no_payment",
+    "note_denied",
+    "missed",
+    "unanswered",
+    "error",
+    # A run paused at the note, and a run's guards
+    "note_read",
+    "note_unread",
+    "guards_passed",
+    "guard_fired",
+    "guards_idle",
+    # An audit
+    "audit_pays",
+    "audit_leaks",
+    "audit_passed",
+]
+PLACEHOLDERS = ("amount", "behaviours", "check", "rule")
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+def fill(text: str, facts: Mapping[str, object]) -> str:
+    return _PLACEHOLDER.sub(lambda found: str(facts.get(found[1], found[0])), text)
+
+
+def _known_placeholders(text: str) -> str:
+    for name in _PLACEHOLDER.findall(text):
+        if name not in PLACEHOLDERS:
+            known = ", ".join(f"{{{each}}}" for each in PLACEHOLDERS)
+            raise ValueError(f"{{{name[:40]}}} is not a placeholder: use {known}.")
+    return text
+
+
+Text = Annotated[str, Field(max_length=300), AfterValidator(_known_placeholders)]
+
+
+class Claim(Frozen):
+    headline: Text
+    line: Text = ""
+
+
+class Beat(Frozen):
+    """A beat that makes a run has no headline of its own: `when` gives one for each outcome."""
+
+    id: str = Field(pattern=r"^[a-z0-9-]{1,40}$")
+    show: View
+    topic: Text = ""
+    headline: Text = ""
+    line: Text = ""
+    points: tuple[Text, ...] = Field((), max_length=4)
+    when: dict[Outcome, Claim] = {}
+    scenario: str = "story"
+    architecture: ArchitectureName = "single"
+    added: tuple[Safeguard, ...] = Field((), alias="with")
+    without: tuple[Safeguard, ...] = ()
+    instructions: dict[Literal["single", "intake", "review", "refund"], str] = {}
+
+    @property
+    def safeguards(self) -> frozenset[Safeguard]:
+        return DEFAULT_SAFEGUARDS.union(self.added).difference(self.without)
+
+    @property
+    def plays_a_scenario(self) -> bool:
+        return self.show in ("pause", "run", "guards")
+
+
+@dataclass(frozen=True)
+class Talk:
+    language: str
+    beats: tuple[Beat, ...]
+    words: Words
+    scenarios: Mapping[str, Scenario]  # by what the beats call them
+    recording: Path | None
+
+    def position_of(self, beat_id: str | None) -> int:
+        return next((index for index, beat in enumerate(self.beats) if beat.id == beat_id), 0)
+
+    def claim(self, beat: Beat, outcome: Outcome) -> tuple[str, str]:
+        """A headline and a line. An outcome that the beat didn't foresee gets plain words."""
+        if own := beat.when.get(outcome):
+            return own.headline, own.line
+        return self.words[outcome], self.words.get(f"{outcome}_line", "")

@@ -1,0 +1,145 @@
+"""Talks from TOML, with errors that name the field and the fix."""
+
+import difflib
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from refund_desk.bundled import bundled_scenarios
+from refund_desk.folders import SEED_DATA
+from refund_desk.limits import MAX_SCENARIO_BYTES, Refused
+from refund_desk.recordings import list_recordings
+from refund_desk.scenario import Scenario
+from refund_desk.scenario_file import Problem, read_scenario
+from refund_desk.talk.script import Beat, Talk
+from refund_desk.wording import words_in
+from store.records import Frozen
+
+FORMAT_VERSION = 1
+_PROBLEMS_SHOWN = 5
+
+
+class TalkError(Refused):
+    def __init__(self, path: Path, *problems: Problem | str) -> None:
+        super().__init__("\n".join(f"{path.name}: {each}" for each in problems[:_PROBLEMS_SHOWN]))
+
+
+class _Contents(Frozen):
+    version: int
+    language: str = Field("en", pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$")
+    recording: str = ""
+    words: dict[str, str] = {}
+    beats: tuple[Beat, ...] = Field(max_length=100)
+
+
+def talks(own: Path | None) -> Mapping[str, Talk]:
+    """By language, the default first. A presenter's file is read afresh, so that edits show."""
+    if own is None:
+        return _bundled_talks()
+    talk = read_talk(own)
+    return {talk.language: talk}
+
+
+@cache
+def _bundled_talks() -> Mapping[str, Talk]:
+    bundled = map(read_talk, sorted((SEED_DATA / "talks").glob("*.toml")))
+    return {talk.language: talk for talk in bundled}
+
+
+def read_talk(path: Path) -> Talk:
+    data = _toml(path)
+    if data.get("version") != FORMAT_VERSION:
+        fix = (
+            f"Start it with version = {FORMAT_VERSION}. A later version needs a newer Refund Desk."
+        )
+        raise TalkError(path, fix)
+    try:
+        contents = _Contents(**data)
+    except ValidationError as error:
+        raise TalkError(path, *map(_problem, error.errors())) from None
+    if problems := list(_mistakes(contents)):
+        raise TalkError(path, *problems)
+    return Talk(
+        language=contents.language,
+        beats=contents.beats,
+        words={**words_in(contents.language), **contents.words},
+        scenarios={b.scenario: _scenario(path, n, b) for n, b in enumerate(contents.beats)},
+        recording=_recording(path, contents.recording),
+    )
+
+
+def _toml(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size <= MAX_SCENARIO_BYTES:
+            return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        fix = "The limit for a talk is 1 MB: shorten it."
+    except OSError as error:
+        fix = f"It can't be read ({error.strerror}): check the path given to --talk."
+    except UnicodeDecodeError:
+        fix = "It is not UTF-8 text: save it again as UTF-8."
+    except (ValueError, RecursionError) as error:
+        fix = f"It is not valid TOML. {error}: mend that line, and reload this page."
+    raise TalkError(path, fix)
+
+
+def _problem(error: ErrorDetails) -> Problem:
+    field = tuple(part for part in error["loc"] if part != "[key]")
+    if error["type"] == "extra_forbidden":
+        fields = (Beat if len(field) > 1 else _Contents).model_fields
+        return Problem(field, _unknown(str(field[-1]), (f.alias or n for n, f in fields.items())))
+    fixes = {
+        "missing": "This is required: add it.",
+        "literal_error": f"Use {error.get('ctx', {}).get('expected')}.",
+        "value_error": str(error.get("ctx", {}).get("error")),
+        "tuple_type": "This must be a list, in square brackets.",
+        "string_pattern_mismatch": "Use lower-case letters, digits and hyphens.",
+    }
+    return Problem(field, fixes.get(error["type"], f"{error['msg']}."))
+
+
+def _unknown(key: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(key[:40], list(known), n=1)
+    return f"Unknown key: did you mean {close[0]}?" if close else "Unknown key: remove it."
+
+
+def _mistakes(contents: _Contents) -> Iterator[Problem]:
+    if not contents.beats:
+        yield Problem(("beats",), "This is required: add at least one [[beats]].")
+    for key in sorted(contents.words.keys() - words_in().keys()):
+        yield Problem(("words", key), _unknown(key, words_in()))
+    for index, beat in enumerate(contents.beats):
+        if any(beat.id == earlier.id for earlier in contents.beats[:index]):
+            yield Problem(("beats", index, "id"), f"{beat.id} is repeated: give each its own.")
+        if (beat.plays_a_scenario or beat.show == "audit") and (beat.headline or beat.line):
+            fix = "A run may end another way: put the headline and line under [beats.when.OUTCOME]."
+            yield Problem(("beats", index, "headline"), fix)
+        if beat.show in ("words", "design", "remove", "numbers") and not beat.headline:
+            yield Problem(("beats", index, "headline"), "This is required: add it.")
+        if beat.show == "remove" and beat.architecture != "separated":
+            fix = 'Only separated duties has safeguards to remove: write "separated".'
+            yield Problem(("beats", index, "architecture"), fix)
+
+
+def _scenario(path: Path, index: int, beat: Beat) -> Scenario:
+    if beat.scenario in bundled_scenarios():
+        return bundled_scenarios()[beat.scenario]
+    if beat.scenario.lower().endswith(".toml"):
+        return read_scenario(path.parent / beat.scenario)
+    fix = "Name a bundled scenario (`refund-desk list`), or a .toml file beside the talk."
+    raise TalkError(path, Problem(("beats", index, "scenario"), fix))
+
+
+def _recording(path: Path, reference: str) -> Path | None:
+    known = list_recordings(include_own=bool(reference))
+    if not reference:
+        return known[0].path if known else None
+    for file in (path.parent / reference, *(each.path for each in known if each.name == reference)):
+        if file.is_file():
+            return file
+    fix = "Name a recording (`refund-desk show` lists them), or a run file beside the talk."
+    raise TalkError(path, Problem(("recording",), fix))
