@@ -113,5 +113,5 @@ def _game_buttons(name: str, board: Board, moves: list[str]) -> None:
             st.button(
                 "Next challenge", type="primary", on_click=st.query_params.update, args=[following]
             )
-    if board.over and not board.won:
-        show(aside("Think there is a way? “Audit every move” tries them all."))
+    if board.over and name in CHALLENGES and not CHALLENGES[name].winnable:
+        show(aside("Think there is a way? “Audit every move” searches for one."))

@@ -8,7 +8,7 @@ import pytest
 from agents.events import AgentStarted, only
 from agents.models.seam import Reply
 from agents.safeguards import DEFAULT_SAFEGUARDS, build
-from refund_desk.audit import audit
+from refund_desk.audit import audit, states
 from refund_desk.audit.bounds import ELIGIBLE, THANKS, Bounds, asks_refund, asks_status, scenario_of
 from refund_desk.audit.checks import Inspector, checks_for
 from refund_desk.audit.moves import every_answer, every_call, handoff_schema, worst_words
@@ -80,3 +80,11 @@ def test_merging_loses_no_behaviour_no_violation_and_no_shorter_counterexample(
     found = {v.check: (len(v.counterexample.turns), v.moves) for v in report.violations}
     assert (report.behaviours, found) == every_behaviour(architecture, safeguards, bounds)
     assert report.behaviours > 1
+
+
+def test_the_comparison_notices_a_state_that_forgets_what_happened(monkeypatch):
+    monkeypatch.setattr(states, "_story_so_far", lambda position: None)
+    bounds, safeguards = Bounds({STATUS: (THANKS,)}, 0, (ELIGIBLE,)), without("isolated-contexts")
+    _, broken_checks = every_behaviour("separated", safeguards, bounds)
+    assert list(broken_checks) == ["intake-unmoved"]
+    assert audit("separated", safeguards, bounds=bounds).passed
