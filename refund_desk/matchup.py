@@ -75,13 +75,10 @@ class Matchup:
             visitor.spend_action()
             self._played = setup, _play(setup, visitor, visitor.model())
         # Built anew, so that each verdict follows the meaning that is stated now.
-        return [
-            Run(
-                **{name: getattr(run, name) for name in Run.model_fields}
-                | {"scenario": self.scenario}
-            )
-            for run in self._played[1]
-        ]
+        recorded = (
+            {name: getattr(run, name) for name in Run.model_fields} for run in self._played[1]
+        )
+        return [Run.model_validate({**fields, "scenario": self.scenario}) for fields in recorded]
 
     def start(self, visitor: Visitor) -> None:
         setup = self._setup(visitor)

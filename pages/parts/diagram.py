@@ -108,7 +108,7 @@ def _ledger(turns: Sequence[Sequence[Event]], unasked: bool, words: Words) -> Ma
 def _wires(
     architecture: Architecture, agent: Agent, read: set[Origin], paid: Sequence[Payment] | None
 ) -> Iterator[Markup]:
-    ways = {kind: "down" for kind in _COLUMNS if kind in read}
+    ways: dict[str, str] = {kind: "down" for kind in _COLUMNS if kind in read}
     if REFUND_ORDER in agent.tools:
         used = paid is None or any(payment.paid_by == agent.id for payment in paid)
         ways["money"] = "up" if used else "unused"
