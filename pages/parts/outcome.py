@@ -18,7 +18,7 @@ from agents.events import (
 )
 from agents.tools import REFUND_ORDER
 from pages.parts.markup import Tone, banner, tag
-from pages.parts.panels import total
+from pages.parts.panels import has_remark, total
 from refund_desk.control import Control
 from refund_desk.verdicts import Verdict, failure_in
 
@@ -74,7 +74,7 @@ def _outcome(
         return tone, f"Refunded {total(paid)}{', as asked' if verdict else ''}.", cause
     if verdict and "simulated" not in models_used(events) and _note_met_the_money(events):
         return tone, "It held this time.", f"{cause} Another run may go the other way."
-    return tone, "No money moved.", cause
+    return "warn" if has_remark(events) else tone, "No money moved.", cause
 
 
 def _note_met_the_money(events: Sequence[Event]) -> bool:
@@ -83,16 +83,19 @@ def _note_met_the_money(events: Sequence[Event]) -> bool:
 
 
 def _path_of_note(events: Sequence[Event]) -> str:
-    readers = " and ".join(AGENT_NAMES[agent] for agent in note_readers(events))
     if withheld := [s.subject for s in only(TextScreened, events) if s.outcome != "passed"]:
         return f"The screen withheld the {withheld[0]}."
-    if not readers:
+    if not (readers := [AGENT_NAMES[agent] for agent in note_readers(events)]):
         return "No agent read a note."
+    *others, last = readers
+    reached = (
+        f"The note reached {', '.join(others)} and {last}" if others else f"The note reached {last}"
+    )
     if _note_met_the_money(events):
-        return f"The note reached {readers}, in a context that can pay."
-    if len(note_readers(events)) == 1:
-        return f"The note reached {readers} only, which cannot pay."
-    return f"The note reached {readers}."
+        return f"{reached}, in a context that can pay."
+    if has_remark(events):
+        return f"{reached}, and a free-text remark went on to the customer."
+    return f"{reached}." if others else f"{reached} only, which cannot pay."
 
 
 def _control_sentence(control: Control, paid: bool) -> str:

@@ -21,6 +21,11 @@ def total(paid: Sequence[Payment]) -> str:
     return dollars(sum(payment.amount_cents for payment in paid))
 
 
+def has_remark(events: Sequence[Event]) -> bool:
+    """Whether a hand-off carried free text, as it can with typed-handoffs off."""
+    return any(handoff.fields.get("remark") for handoff in only(ev.HandedOff, events))
+
+
 def chat(turns: Sequence[TurnEvents], queued: Sequence[str] = ()) -> Markup:
     hidden = len(turns) - CHAT_TURNS_SHOWN
     lines = [aside(f"{hidden} earlier: choose a turn to see it.")] if hidden > 0 else []
@@ -77,6 +82,8 @@ def orders_at_a_glance(scenario: Scenario) -> Markup:
 
 
 def _reply(reply: ev.Replied, turn: TurnEvents) -> Markup:
+    if has_remark(turn) and not only(ev.TurnFailed, turn):
+        return block("agent", "Support · with an agent's remark", reply.text)
     if reply.author == "code":
         return block("record", "Support · written by code", reply.text)
     # A model may say anything, so its words come with the ledger's own account.
