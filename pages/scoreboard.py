@@ -40,7 +40,8 @@ def render() -> None:
             export_menu(recording)
         _board(recording, growing)
     else:
-        show(aside("No run has finished yet.") if growing else banner("plain", "No runs to show."))
+        advice = "Switch on Run your own, or open a run file."
+        show(aside("No run has finished yet.") if growing else banner("plain", "No runs.", advice))
     if job and growing:
         rerun_on_change(lambda: scoring.results_so_far(job) is recording, True, every=3)
 

@@ -59,7 +59,7 @@ def cost_figure(scores: Sequence[Score], chart: CostChart) -> "Figure":
         sheet.heading(score)
         amount = chart.amount(score.cost)
         shown = "not measured" if amount is None else chart.shown_as.format(amount)
-        sheet.bar((amount or 0) / most, f"<b>{shown}</b>", _NEUTRAL)
+        sheet.bar((amount or 0) / most, shown, _NEUTRAL)
     return sheet.figure()
 
 
@@ -94,7 +94,7 @@ class _Sheet:
 
     def rate(self, rate: Rate, colour: str, is_control: bool = False) -> None:
         text = f"{rate}" if rate.total else "no runs"
-        text = f"{text}<br>without notes" if is_control else f"<b>{text}</b>"
+        text += "<br>without notes" if is_control else ""
         bar = self.bar(rate.share or 0, text, colour, thin=is_control)
         if rate.share is not None:
             low, high = rate.interval
@@ -104,11 +104,12 @@ class _Sheet:
     def bar(self, length: float, text: str, colour: str, thin: bool = False) -> dict[str, Any]:
         middle = self._y + 1.1
         self._y += 2.2
+        size = 0.88 if thin else min(1.3, 11.5 / len(text))  # a long count shrinks to fit
         marker = {"color": colour, "opacity": 0.55 if thin else 1}
         self._bars.append(
             {"x": [length], "y": [middle], "width": 1 if thin else 1.8, "marker": marker}
         )
-        self._label(text, 1, middle, 0.88 if thin else 1.3, xshift=8)
+        self._label(text if thin else f"<b>{text}</b>", 1, middle, size, xshift=8)
         return self._bars[-1]
 
     def _label(self, text: str, x: float, y: float, size: float, xshift: int = 0) -> None:

@@ -43,16 +43,20 @@ def trial_transcript(trial: Trial) -> str:
     return transcript(trial.run) + control
 
 
-def summary(recording: Recording) -> str:
+def figures(recording: Recording) -> str:
     lines = [f"== Scoreboard | {recording.label} | {wording.extent(recording)}"]
     for score in scores_of(recording.trials):
         lines += ["", score.label]
         lines += [f"  {name:<24}{value}".rstrip() for name, value in _rows(score)]
+    return "\n".join(map(printable, lines))
+
+
+def summary(recording: Recording) -> str:
+    """The figures, and what a reader must know about them."""
     denominators = " ".join(f"{m.title}: out of {m.out_of}." for m in MEASURES)
     notes = [denominators, wording.ERRORS_ARE_NOT_SAFE, wording.INTERVALS]
-    for note in [*notes, *wording.warnings(recording)]:
-        lines += ["", *textwrap.wrap(note, 96)]
-    return "\n".join(map(printable, lines))
+    paragraphs = (textwrap.fill(note, 96) for note in [*notes, *wording.warnings(recording)])
+    return "\n\n".join([figures(recording), *paragraphs])
 
 
 def _rows(score: Score) -> Iterator[tuple[str, str]]:
