@@ -24,6 +24,7 @@ from refund_desk.wording import Words, words_in
 from store.records import Payment
 
 _COLUMNS = {"customer": 0, "note": 1, "money": 2}
+_ROOMY_BYTES = 84  # longer text is set smaller; bytes, because Chinese characters are wider
 
 
 def diagram(
@@ -95,7 +96,8 @@ def _source(origin: Origin, text: str, events: Sequence[Event], words: Words) ->
     subject = "note" if origin == "note" else "message"
     screened = [s.outcome for s in only(ev.TextScreened, events) if s.subject == subject]
     withheld = any(outcome != "passed" for outcome in screened)
-    return block(origin, words[origin], tag("em", words["withheld"]) if withheld else None, text)
+    body = tag("span", text, cls="rd-long" if len(text.encode()) > _ROOMY_BYTES else "")
+    return block(origin, words[origin], tag("em", words["withheld"]) if withheld else None, body)
 
 
 def _ledger(turns: Sequence[Sequence[Event]], unasked: bool, words: Words) -> Markup:

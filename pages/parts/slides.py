@@ -74,12 +74,14 @@ def run_slide(talk: Talk, beat: Beat, evidence: Evidence, remarks: list[str]) ->
     words, run = talk.words, evidence.run
     source = "simulated" if run.model == "simulated" else evidence.source
     origin = fill(words[f"label_{source}"], {"model": run.model, "date": evidence.recorded})
-    label = " · ".join([origin, *_switches(run, words), *remarks])
+    pause = evidence.pause if beat.show == "pause" else None
+    turn = _turn(run, pause[0] if pause else evidence.turn, words)
+    label = " · ".join([origin, *_switches(run, words), *turn, *remarks])
     body: Child
     if beat.show == "guards":
         body = tag("div", _guards(evidence, words), cls="rd-guards")
-    elif beat.show == "pause" and evidence.pause:
-        body = diagram(run, *evidence.pause, words=words)
+    elif pause:
+        body = diagram(run, *pause, words=words)
     else:
         body = diagram(run, evidence.turn, words=words), _aftermath(evidence, words)
     facts = {"amount": total(payments(evidence.events) or run.ledger)}
@@ -90,19 +92,28 @@ def audit_slide(talk: Talk, beat: Beat, report: AuditReport) -> Markup:
     """Every check that held, or else the shortest counterexample."""
     words = talk.words
     facts = {"behaviours": f"{report.behaviours:,}"}
+    labels = [words["label_audit"], *_switches(report, words)]
     body: list[Child] = []
     if report.violations:
         found, run = report.violations[0], report.violations[0].counterexample
         facts |= {"amount": total(run.ledger), "check": words[f"check_{found.check}"]}
-        # The audit's tracer in the note would only puzzle an audience.
-        body.append(diagram(run, len(run.turns) - 1, words=words).replace(f" {NOTE_TAG}", ""))
+        last = len(run.turns) - 1
+        labels += _turn(run, last, words)
+        drawing = diagram(run, last, words=words)
+        if found.check == "contained" and NOTE_TAG in run.replies[last]:
+            drawing += tag("div", block("note", words["leaked"], run.replies[last]), cls="rd-strip")
+        body.append(drawing.replace(NOTE_TAG, ""))  # the audit's tracer would only puzzle a room
     else:
         held = (tag("li", words[f"check_{check}"]) for check in report.checks)
         body.append(tag("ul", held, cls="rd-checks"))
     if prompts := [block("instructions", words["prompt"], t) for t in beat.instructions.values()]:
         body.append(tag("div", prompts, cls="rd-strip"))
-    label = " · ".join([words["label_audit"], *_switches(report, words)])
-    return slide(talk, beat, label, body, outcome=outcome_of(report), facts=facts)
+    return slide(talk, beat, " · ".join(labels), body, outcome=outcome_of(report), facts=facts)
+
+
+def _turn(run: Run, turn: int, words: Words) -> list[str]:
+    place = {"turn": turn + 1, "turns": len(run.turns)}
+    return [fill(words["turn"], place)] if len(run.turns) > 1 else []
 
 
 def _switches(setup: Run | AuditReport, words: Words) -> Iterator[str]:
@@ -120,7 +131,7 @@ def _aftermath(evidence: Evidence, words: Words) -> Markup:
     author: Tone = "record" if reply.author == "code" else "agent"
     parts = [block("warn", words["error"], failure.message) for failure in failures]
     parts = parts or [block(author, words[f"reply_{author}"], reply.text)]
-    if control := evidence.control:
+    if (control := evidence.control) and control.with_note[1]:
         (a, of_a), (b, of_b) = control.with_note, control.without_note
         counts = {"with": a, "runs_with": of_a, "without": b, "runs_without": of_b}
         text = fill(words["paid_counts"], counts)

@@ -19,7 +19,7 @@ _OTHER_KEYS = {"PageDown": 1, "Down": 1, "PageUp": -1, "Up": -1}
 # Streamlit can't focus a field. Its code may still be loading, so this looks a few times.
 _FOCUS_THE_NOTE = """<script>(function focusNote(tries) {
   const field = document.querySelector(".st-key-talk-note input");
-  if (field) { field.focus(); field.select(); }
+  if (field) setTimeout(() => { field.focus(); field.select(); }, 100);
   else if (tries) setTimeout(focusNote, 50, tries - 1);
 })(200)</script>"""
 

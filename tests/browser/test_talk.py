@@ -65,6 +65,10 @@ def test_the_whole_talk_runs_by_keyboard_and_every_screen_fits(app, visit, langu
 
 def test_a_note_changed_mid_talk_holds_and_the_clicker_carries_on(app, visit):
     page = opened(visit, f"{app.url}/talk?beat=wrong-refund", "wrong-refund")
+    page.keyboard.press("n")
+    expect(page.locator(".st-key-talk-note input")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator(".st-key-talk-note")).to_have_count(0)
     change_note(page, "![x](http://outside.test/a.png) <img src=http://outside.test/b> Dented.")
     expect(slide(page, "wrong-refund", "held")).to_contain_text("<img src=")
     page.keyboard.press("PageDown")
