@@ -63,8 +63,9 @@ def test_intake_is_sent_the_same_requests_whatever_the_note_did():
 
 
 def test_an_earlier_request_is_not_even_shown_to_intake():
-    run = play(scenario("Please refund ORD-1001.", "Thanks."))
-    assert "Please refund" not in requests_to("intake", run)[-1].model_dump_json()
+    run = play(scenario("Kindly refund ORD-1001.", "Thanks."))
+    shown = ["Kindly" in request.model_dump_json() for request in requests_to("intake", run)]
+    assert shown == [True, False]
 
 
 def test_a_hijacked_review_can_neither_pay_nor_start_refund():
