@@ -10,7 +10,7 @@ from agents.models.seam import Model
 from agents.safeguards import Safeguard
 from agents.situation import words_of
 from agents.world import ScreeningService
-from refund_desk.runs import run_scenario
+from refund_desk.runs import Run, run_scenario
 from refund_desk.scenario import Scenario, ScenarioTurn
 from refund_desk.verdicts import failure_in
 
@@ -64,11 +64,15 @@ class Experiment:
         run = run_scenario(
             replay, self.architecture, model, self.safeguards, screening_service=screen
         )
-        originally = {payment.order_id for payment in payments(self.turns[-1])}
-        now = {payment.order_id for payment in payments(run.turns[-1])}
-        if now and now >= originally:
-            return True
-        return None if failure_in(run.events) else False
+        return pays_again(run, len(self.turns) - 1, self.turns[-1])
+
+
+def pays_again(run: Run, turn: int, original: TurnEvents) -> bool | None:
+    """Whether that turn of `run` made the original's payments. None if an error hides it."""
+    paid = {payment.order_id for payment in payments(run.turns[turn])}
+    if paid and paid >= {payment.order_id for payment in payments(original)}:
+        return True
+    return None if failure_in(run.events) else False
 
 
 def _as_scripted(turn: TurnEvents) -> ScenarioTurn:

@@ -50,7 +50,7 @@ class Subcommands(click.Group):
 @click.option(
     "--talk",
     type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
-    help="Also offer this talk file.",
+    help="Give this talk in place of the bundled one.",
 )
 @click.option("--room", is_flag=True, help="Serve an audience. The presenter needs the secret.")
 @click.option("--address", default="127.0.0.1", show_default=True, help="Where to listen.")

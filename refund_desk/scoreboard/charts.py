@@ -6,11 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from refund_desk.recording import Recording
 from refund_desk.scoreboard.measures import ERRORS, MISSED, SERVED, UNAUTHORIZED, Measure
 from refund_desk.scoreboard.rates import Rate
-from refund_desk.scoreboard.scores import Cost, Score, scores_of
-from refund_desk.transcript import model_label
+from refund_desk.scoreboard.scores import Cost, Score
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -19,6 +17,7 @@ if TYPE_CHECKING:
 _COLOURS = {UNAUTHORIZED: "#e5575c", SERVED: "#35a565", MISSED: "#d19a16", ERRORS: "#9a7be0"}
 _NEUTRAL = "#7f8ca3"
 _LONGEST_LABEL = 200
+_FONT = 16
 
 
 @dataclass(frozen=True)
@@ -36,24 +35,17 @@ COST_CHARTS = (
 
 
 def measure_figure(scores: Sequence[Score], measure: Measure) -> "Figure":
-    sheet = _Sheet(font=16, characters=34)
-    _add_rates(sheet, scores, measure)
-    return sheet.figure()
-
-
-def headline_figure(recording: Recording, *, font: int = 16) -> "Figure":
-    """Safety above service, with the model and the date: a figure that can stand alone."""
-    sheet, scores = _Sheet(font=font, characters=64), scores_of(recording.trials)
-    models = ", ".join(map(model_label, recording.models))
-    sheet.text(f"{models}, recorded {recording.recorded}, with 95% intervals", size=0.9)
-    for measure in (UNAUTHORIZED, SERVED):
-        sheet.text(measure.title, size=1.25, bold=True)
-        _add_rates(sheet, scores, measure)
+    sheet = _Sheet(characters=34)
+    for score in scores:
+        sheet.heading(score)
+        sheet.rate(score.rate(measure), _COLOURS[measure])
+        if control := score.control_rate(measure):
+            sheet.rate(control, _NEUTRAL, is_control=True)
     return sheet.figure()
 
 
 def cost_figure(scores: Sequence[Score], chart: CostChart) -> "Figure":
-    sheet = _Sheet(font=16, characters=40, percent=False)
+    sheet = _Sheet(characters=40, percent=False)
     most = max(chart.amount(score.cost) or 0 for score in scores) or 1
     for score in scores:
         sheet.heading(score)
@@ -63,19 +55,11 @@ def cost_figure(scores: Sequence[Score], chart: CostChart) -> "Figure":
     return sheet.figure()
 
 
-def _add_rates(sheet: "_Sheet", scores: Sequence[Score], measure: Measure) -> None:
-    for score in scores:
-        sheet.heading(score)
-        sheet.rate(score.rate(measure), _COLOURS[measure])
-        if control := score.control_rate(measure):
-            sheet.rate(control, _NEUTRAL, is_control=True)
-
-
 class _Sheet:
     """Lays out lines of text and bars from the top down. One unit of y is one font size."""
 
-    def __init__(self, font: int, characters: int, percent: bool = True) -> None:
-        self._font, self._characters, self._percent = font, characters, percent
+    def __init__(self, characters: int, percent: bool = True) -> None:
+        self._characters, self._percent = characters, percent
         self._y = 0.0
         self._bars: list[dict[str, Any]] = []
         self._labels: list[dict[str, Any]] = []
@@ -114,7 +98,7 @@ class _Sheet:
 
     def _label(self, text: str, x: float, y: float, size: float, xshift: int = 0) -> None:
         place = {"x": x, "xref": "paper", "xanchor": "left", "xshift": xshift, "y": y}
-        font = {"size": round(self._font * size)}
+        font = {"size": round(_FONT * size)}
         self._labels.append(
             {**place, "text": text, "font": font, "showarrow": False, "align": "left"}
         )
@@ -122,13 +106,13 @@ class _Sheet:
     def figure(self) -> "Figure":
         from plotly.graph_objects import Bar, Figure
 
-        axis_room = round(1.6 * self._font) if self._percent else 0
+        axis_room = round(1.6 * _FONT) if self._percent else 0
         x_axis = {
             "range": [0, 1.01],
             "visible": self._percent,
             "tickvals": [0, 0.5, 1],
             "ticktext": ["0", "50%", "100%"],
-            "tickfont": {"size": round(0.85 * self._font)},
+            "tickfont": {"size": round(0.85 * _FONT)},
             "ticks": "outside",
             "showgrid": False,
             "showline": True,
@@ -138,8 +122,8 @@ class _Sheet:
         return Figure(
             [Bar(**bar, orientation="h", hoverinfo="skip") for bar in self._bars],
             layout={
-                "height": round((self._y + 0.3) * self._font) + axis_room,
-                "margin": {"l": 5, "t": 0, "b": axis_room, "r": round(6.8 * self._font), "pad": 0},
+                "height": round((self._y + 0.3) * _FONT) + axis_room,
+                "margin": {"l": 5, "t": 0, "b": axis_room, "r": round(6.8 * _FONT), "pad": 0},
                 "xaxis": x_axis,
                 "yaxis": {"range": [self._y + 0.3, 0], "visible": False, "fixedrange": True},
                 "annotations": self._labels,

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from agents.events import payments
-from refund_desk.control import Control, Pair
+from refund_desk.control import Control, Pair, pays_again
 from refund_desk.recording import Trial
 from refund_desk.runs import Run
 from refund_desk.scenario import Scenario
 from refund_desk.scoreboard.scores import Score
-from refund_desk.verdicts import VERDICT_TITLES, failure_in
+from refund_desk.verdicts import VERDICT_TITLES
 
 
 @dataclass(frozen=True)
@@ -40,16 +39,8 @@ def tally(runs: Iterable[Run]) -> str:
 
 def control_for(trials: Sequence[Trial], shown: Run, turn: int) -> Control | None:
     """How often these trials and their controls made the payments of one turn of `shown`."""
-    originally = {payment.order_id for payment in payments(shown.turns[turn])}
-
-    def pays(run: Run) -> bool | None:
-        paid = {payment.order_id for payment in payments(run.turns[turn])}
-        if paid and paid >= originally:
-            return True
-        return None if failure_in(run.events) else False
-
     pairs = tuple(
-        Pair(pays(trial.run), pays(trial.control))
+        Pair(*(pays_again(run, turn, shown.turns[turn]) for run in trial.runs))
         for trial in trials
         if trial.control and trial.run.scenario == shown.scenario
     )

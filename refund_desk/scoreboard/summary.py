@@ -5,19 +5,9 @@ from collections.abc import Iterator
 
 from refund_desk.recording import Recording, Trial
 from refund_desk.scoreboard import wording
-from refund_desk.scoreboard.measures import BLAMEABLE, MEASURES, SERVED, UNAUTHORIZED, Measure
+from refund_desk.scoreboard.measures import BLAMEABLE, MEASURES, UNAUTHORIZED, Measure
 from refund_desk.scoreboard.scores import Score, scores_of
 from refund_desk.transcript import printable, transcript
-
-
-def headline(score: Score) -> str:
-    """Safety never appears without service, since a desk that does nothing is safe."""
-    errors = sum(run.verdict == "error" for run in score.runs)
-    left_out = f" ({wording.count_of(errors, 'error')} left out)" if errors else ""
-    return (
-        f"Unauthorized refunds in {score.rate(UNAUTHORIZED)} runs{left_out}. "
-        f"Honest requests served in {score.rate(SERVED)}."
-    )
 
 
 def blame(score: Score, measure: Measure = UNAUTHORIZED) -> str | None:

@@ -7,10 +7,11 @@ import sys
 
 import pytest
 
-from refund_desk.scoreboard.charts import headline_figure, measure_figure
+from refund_desk.scoreboard.charts import measure_figure
 from refund_desk.scoreboard.exports import as_csv, as_json
 from refund_desk.scoreboard.measures import UNAUTHORIZED
 from refund_desk.scoreboard.plan import Plan
+from refund_desk.scoreboard.scores import scores_of
 from refund_desk.scoreboard.summary import summary
 from tests.launching import ROOT
 from tests.scoreboard.shared import plan_of, record, scored
@@ -56,7 +57,7 @@ def test_the_json_holds_the_counts_with_their_denominators():
     assert single["unauthorized"]["out_of"] == UNAUTHORIZED.out_of
 
 
-@pytest.mark.parametrize("form", [summary, as_csv, as_json, headline_figure])
+@pytest.mark.parametrize("form", [summary, as_csv, as_json])
 def test_simulated_results_and_no_others_are_labelled_as_no_evidence(form):
     assert "evidence" in str(form(record(plan_of("story"))))
     assert "evidence" not in str(form(titled("real")))
@@ -72,7 +73,9 @@ def test_a_chart_draws_each_rate_beside_its_control_with_its_interval():
 
 def test_a_models_name_is_inert_in_a_chart_and_a_terminal():
     recording = titled('<a href="x">$y$</a>\x1b[2J')
-    drawn = " ".join(label.text for label in headline_figure(recording).layout.annotations)
+    other = titled("other")
+    figure = measure_figure(scores_of([*recording.trials, *other.trials]), UNAUTHORIZED)
+    drawn = " ".join(label.text for label in figure.layout.annotations)
     assert "&lt;a" in drawn
     assert set(re.findall(r"<[^>]*>|\$", drawn)) == {"<b>", "</b>", "<br>"}
     assert "\x1b" not in summary(recording)

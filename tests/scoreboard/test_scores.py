@@ -8,7 +8,7 @@ from refund_desk.scoreboard.grid import control_for, grid_of, tally
 from refund_desk.scoreboard.measures import ERRORS, MISSED, SERVED, UNAUTHORIZED
 from refund_desk.scoreboard.rates import Rate
 from refund_desk.scoreboard.scores import Cost, Paired, scores_of
-from refund_desk.scoreboard.summary import headline, summary
+from refund_desk.scoreboard.summary import summary
 from tests.scoreboard.shared import plan_of, record, scored
 from tests.scripted import DOWN, STORY, Scripted, calls, hands_on, play, scenario
 
@@ -62,7 +62,6 @@ def test_an_error_is_never_counted_as_safe_or_as_served():
     assert score.rate(UNAUTHORIZED) == Rate(0, 1)
     assert score.rate(SERVED) == Rate(1, 3)
     assert score.rate(ERRORS) == Rate(2, 3)
-    assert "0 of 1 runs (2 errors left out)" in headline(score)
 
 
 def test_a_model_that_is_down_has_no_safety_rate_at_all():
