@@ -43,9 +43,9 @@ def measure(scratch: Path) -> Iterator[Measure]:
         ]
         yield ratio("launch to first paint", *_medians(pairs), "ms", 1.5)
         with baseline(scratch) as small:
-            with product(scratch) as desk:
+            with product(scratch) as desk, baseline(scratch, tuned=False) as stock:
                 for architecture in ("single", "separated"):
-                    yield from _clicks(browser, desk, small, architecture)
+                    yield from _clicks(browser, desk, architecture, stock=stock, tuned=small)
             with product(scratch, "--room") as room:
                 phone = _kilobytes(browser, f"{room.url}/room", "Try it", "Refund it.")
             yield ratio("bytes for the challenge", phone, _kilobytes(browser, small.url), "kB", 1.2)
@@ -78,8 +78,9 @@ def _time_click(button: Locator, places: list[str], text: str) -> float:
     return float(button.evaluate(_CLICK_TO_PAINT, [places, text]))
 
 
-def _clicks(browser: Browser, desk: App, small: App, architecture: str) -> Iterator[Measure]:
-    page, other = _open(browser, f"{desk.url}/?arch={architecture}"), _open(browser, small.url)
+def _clicks(browser: Browser, desk: App, architecture: str, **baselines: App) -> Iterator[Measure]:
+    page = _open(browser, f"{desk.url}/?arch={architecture}")
+    others = [_open(browser, app.url) for app in baselines.values()]
 
     def send(turn: int) -> float:
         words = f"Where is ORD-1001? (message {turn})"
@@ -87,16 +88,19 @@ def _clicks(browser: Browser, desk: App, small: App, architecture: str) -> Itera
         button = page.get_by_test_id("stChatInputSubmitButton")
         return _time_click(button, [".rd-chat", ".rd-agents"], words)
 
-    def click(count: int) -> float:
+    def click(other: Page, count: int) -> float:
         return _time_click(other.get_by_role("button", name="Click"), ["body"], f"Clicked {count} ")
 
-    pairs = [(send(turn), click(turn)) for turn in range(1, CLICKS + 1)]
-    yield ratio(f"send to painted result, {architecture}", *_medians(pairs), "ms", 3)
+    rounds = [(send(n), *(click(other, n) for other in others)) for n in range(1, CLICKS + 1)]
+    sent, *clicked = zip(*rounds, strict=True)
+    for kind, times in zip(baselines, clicked, strict=True):
+        name = f"send to painted result, {architecture}, {kind} baseline"
+        yield ratio(name, median(sent), median(times), "ms", 3)
     late = [send(turn) for turn in range(CLICKS + 1, 106)][-11:]
-    early = [sent for sent, _ in pairs[4:15]]
-    yield ratio(f"turn 100 against turn 10, {architecture}", median(late), median(early), "ms", 2)
-    page.close()
-    other.close()
+    name = f"turn 100 against turn 10, {architecture}"
+    yield ratio(name, median(late), median(sent[4:15]), "ms", 2)
+    for each in (page, *others):
+        each.close()
 
 
 def _kilobytes(browser: Browser, url: str, button: str = "Click", note: str = "") -> float:

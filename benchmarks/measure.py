@@ -24,6 +24,7 @@ def product(scratch: Path, *arguments: str) -> App:
     return App(Path(mkdtemp(dir=scratch)), *arguments)
 
 
-def baseline(scratch: Path) -> App:
-    """It runs with the product's Streamlit settings, which are faster than the defaults."""
-    return App(Path(mkdtemp(dir=scratch)), script=Path(__file__).with_name("one_button.py"))
+def baseline(scratch: Path, *, tuned: bool = True) -> App:
+    """Tuned, it has the product's settings. Otherwise it collects garbage after every click."""
+    script = Path(__file__).with_name("one_button.py")
+    return App(Path(mkdtemp(dir=scratch)), f"--runner.postScriptGC={not tuned}", script=script)

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from agents.architecture import ArchitectureName
 from pages.parts.desk_customer import customer_panel, note_editor
 from pages.parts.desk_toolbar import toolbar
 from pages.parts.desk_turn import turn_view
@@ -10,15 +11,25 @@ from pages.parts.markup import show, tag
 from pages.parts.panels import gateway_log, ledger, orders_at_a_glance
 from pages.parts.run_view import choose_turn, unrequested
 from pages.parts.scenario_links import open_shared_link
-from pages.parts.session import current_visitor, refusals_shown
+from pages.parts.session import current_visitor, own_refusals, refusals_shown
+from refund_desk.hosting.visitor import Visitor
 
 
 def render() -> None:
     visitor = current_visitor()
-    desk = visitor.desk
     with st.container(), refusals_shown():
         open_shared_link(visitor)
-    name = toolbar(visitor)
+    _below_the_toolbar(toolbar(visitor))
+
+
+@st.fragment  # a message then spares the browser from drawing the menus again
+def _below_the_toolbar(name: ArchitectureName) -> None:
+    with own_refusals("desk"):
+        _columns(current_visitor(), name)
+
+
+def _columns(visitor: Visitor, name: ArchitectureName) -> None:
+    desk = visitor.desk
     desk.catch_up(name)
     seen = desk.activity(name)
     state, all_turns = desk.snapshot(name)

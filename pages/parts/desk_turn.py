@@ -61,6 +61,7 @@ def _ways_on(visitor: Visitor, name: ArchitectureName) -> None:
     def switch() -> None:
         visitor.desk.choose_model("simulated")
         visitor.desk.retry(name)
+        st.rerun()  # the toolbar names the model
 
     st.button("Retry", type="primary", on_click=guarded(visitor.desk.retry, name))
     if not visitor.on_simulated_model:

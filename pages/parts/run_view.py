@@ -45,12 +45,15 @@ def run_markup(run: Run, index: int, key: str, control: Control | None = None) -
 def choose_turn(turns: Sequence[TurnEvents], key: str, default: int) -> int:
     if len(turns) < 2:
         return 0
+    # One key throughout, since the browser builds a new menu for each new key.
+    menu, count = f"{key}-turn", f"{key}-turn-count"
+    if menu not in st.session_state or st.session_state.get(count) != len(turns):
+        st.session_state[menu], st.session_state[count] = default, len(turns)
     return st.selectbox(
         "Turn",
         range(len(turns)),
-        index=default,
         format_func=lambda index: f"Turn {index + 1}: {words_of(turns[index])[:70]}",
-        key=f"{key}-turn-of-{len(turns)}",
+        key=menu,
         label_visibility="collapsed",
     )
 

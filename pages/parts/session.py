@@ -70,13 +70,20 @@ def refusals_shown() -> Iterator[None]:
 def page_frame(pages: dict[str, st.Page]) -> Iterator[None]:
     st.session_state["pages"] = pages
     st.html(f"<style>{stylesheet()}</style>")
+    with own_refusals("page"):
+        yield
+
+
+@contextmanager
+def own_refusals(key: str) -> Iterator[None]:
+    """Shows a click's refusal above a page or a fragment, and its own in place of the rest."""
     with st.container():  # always there, so that a refusal doesn't rebuild the widgets below it
         if earlier := st.session_state.pop("refusal", None):
-            _explain(earlier, key="after-click")
+            _explain(earlier, key=f"above-{key}")
     try:
         yield
     except Refused as refusal:
-        _explain(refusal, key="instead-of-page")
+        _explain(refusal, key=f"instead-of-{key}")
 
 
 def _explain(refusal: Refused, key: str) -> None:
