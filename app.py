@@ -36,7 +36,12 @@ def main() -> None:
 
 def page(name: str, title: str) -> st.Page:
     def render() -> None:
+        # sqlite-utils loads pandas, so the Desk is drawn first and the first click finds it ready.
+        # Other pages wait for it: Plotly fails if it meets pandas half imported by another thread.
+        if name != "desk":
+            importlib.import_module("sqlite_utils")
         importlib.import_module(f"pages.{name}").render()
+        importlib.import_module("sqlite_utils")
 
     return st.Page(render, title=title, url_path=name.replace("_", "-"), default=name == "desk")
 

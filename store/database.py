@@ -1,17 +1,38 @@
-"""The shop's tables, and connections that are safe to write money through."""
+"""The shop's tables, and connections that are safe to write money through.
+
+sqlite-utils is imported on first use: it loads pandas, which the first page shouldn't wait for.
+"""
+
+from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sqlite_utils import Database, Migrations
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
-shop_migrations = Migrations("shop")
+
+@dataclass(frozen=True)
+class Schema:
+    """Migrations in order. Files remember each by its function's name, so never rename one."""
+
+    name: str
+    steps: tuple[Callable[[Database], None], ...]
+
+    def apply(self, db: Database) -> None:
+        from sqlite_utils import Migrations
+
+        migrations = Migrations(self.name)
+        for step in self.steps:
+            migrations()(step)
+        migrations.apply(db)
 
 
-@shop_migrations()
 def create_shop_tables(db: Database) -> None:
     db.executescript("""
         CREATE TABLE shops (
@@ -45,6 +66,9 @@ def create_shop_tables(db: Database) -> None:
     """)
 
 
+SHOP_SCHEMA = Schema("shop", (create_shop_tables,))
+
+
 class NewerDatabase(Exception):
     """The file was written by a later release, and has been left as it is."""
 
@@ -56,7 +80,7 @@ def connect(path: Path, *, shared: bool = False) -> Database:
     return db
 
 
-def migrate(db: Database, version: int, *migrations: Migrations) -> None:
+def migrate(db: Database, version: int, *schemas: Schema) -> None:
     """Bring a file up to `version`, which is kept in SQLite's user_version."""
     found = db.execute("PRAGMA user_version").fetchone()[0]
     if found > version:
@@ -64,8 +88,8 @@ def migrate(db: Database, version: int, *migrations: Migrations) -> None:
     if found < version:
         db.enable_wal()
         with transaction(db):
-            for each in migrations:
-                each.apply(db)
+            for schema in schemas:
+                schema.apply(db)
             db.execute(f"PRAGMA user_version = {version:d}")
 
 
@@ -92,6 +116,8 @@ def transaction(db: Database) -> Iterator[None]:
 
 
 def _wrap(connection: sqlite3.Connection) -> Database:
+    from sqlite_utils import Database
+
     connection.execute("PRAGMA foreign_keys = ON")
     return Database(connection, strict=True, execute_plugins=False)
 
@@ -99,5 +125,5 @@ def _wrap(connection: sqlite3.Connection) -> Database:
 @cache
 def _empty_shop_image() -> bytes:
     with closing(sqlite3.connect(":memory:")) as connection:
-        shop_migrations.apply(_wrap(connection))
+        SHOP_SCHEMA.apply(_wrap(connection))
         return connection.serialize()

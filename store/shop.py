@@ -1,13 +1,17 @@
 """One shop and its three guards: ownership, the return window, one refund per order."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
-
-from sqlite_utils import Database
+from typing import TYPE_CHECKING
 
 from store.database import in_memory, transaction
 from store.records import Order, OrderRecord, Payment, Refusal
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 # The shop keeps its own date, so a scenario never ages out of the window.
 OPENING_DAY = date(2026, 1, 15)
@@ -22,12 +26,12 @@ class Shop:
     name: str = "shop"
 
     @classmethod
-    def in_memory(cls, orders: Iterable[Order], window_days: int) -> "Shop":
+    def in_memory(cls, orders: Iterable[Order], window_days: int) -> Shop:
         shop = cls(in_memory())
         shop.restock(orders, window_days)
         return shop
 
-    def copy(self) -> "Shop":
+    def copy(self) -> Shop:
         """An independent copy, ledger included, of a shop that lives in memory."""
         return Shop(in_memory(self.db.conn.serialize()), self.name)
 

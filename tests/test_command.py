@@ -73,12 +73,22 @@ def test_a_run_that_ends_in_error_exits_1_and_pays_nothing(monkeypatch):
     assert (result.exit_code, run["verdict"], run["ledger"]) == (1, "error", [])
 
 
-def test_a_simulated_run_imports_no_screen_and_no_model_sdk():
-    program = [sys.executable, "-X", "importtime", "-m", "refund_desk", "run", "story"]
+def imported_by(*arguments):
+    program = [sys.executable, "-X", "importtime", *arguments]
     trace = subprocess.run(program, cwd=ROOT, capture_output=True, text=True, check=True).stderr
-    imported = {line.rpartition("|")[2].strip() for line in trace.splitlines()}
+    return {line.rpartition("|")[2].strip() for line in trace.splitlines()}
+
+
+def test_a_simulated_run_imports_no_screen_and_no_model_sdk():
+    imported = imported_by("-m", "refund_desk", "run", "story")
     assert "agents.separated" in imported
     assert not imported & {"streamlit", "openai", "google.genai", "plotly"}
+
+
+def test_the_first_page_does_not_wait_for_pandas():
+    imported = imported_by("-c", "import pages.desk")
+    assert "store.database" in imported
+    assert "pandas" not in imported
 
 
 @pytest.mark.parametrize(

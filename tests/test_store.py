@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from store.database import connect, migrate, shop_migrations, transaction
+from store.database import SHOP_SCHEMA, connect, migrate, transaction
 from store.records import Order, Payment, canonical_order_id, dollars
 from store.shop import Shop
 
@@ -60,7 +60,7 @@ def test_the_ledger_itself_refuses_a_second_row_or_an_unknown_order():
 def test_sixteen_threads_refunding_one_order_write_one_ledger_row(tmp_path):
     path, together = tmp_path / "shop.db", threading.Barrier(16)
     with closing(connect(path)) as db:
-        migrate(db, 1, shop_migrations)
+        migrate(db, 1, SHOP_SCHEMA)
         Shop(db).restock([order()], 30)
 
     def refund(_):

@@ -1,5 +1,7 @@
 """A sandbox on disk: both shops and their events in one SQLite file."""
 
+from __future__ import annotations
+
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -7,25 +9,25 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter, ValidationError
-from sqlite_utils import Database, Migrations
 
 from agents.architecture import ARCHITECTURE_TITLES, ArchitectureName
 from agents.events import CustomerSaid, Event, TurnEvents, by_turn, payments
 from refund_desk.desk.state import DeskState
 from refund_desk.limits import Refused
-from store.database import NewerDatabase, connect, migrate, shop_migrations, transaction
+from store.database import SHOP_SCHEMA, NewerDatabase, Schema, connect, migrate, transaction
 from store.shop import Shop
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 FORMAT_VERSION = 1
 
 Conversations = dict[ArchitectureName, list[TurnEvents]]
 
-sandbox_migrations = Migrations("sandbox")
 
-
-@sandbox_migrations()
 def create_sandbox_tables(db: Database) -> None:
     db.executescript("""
         CREATE TABLE desk (only_row INTEGER PRIMARY KEY, state TEXT NOT NULL) STRICT;
@@ -37,6 +39,9 @@ def create_sandbox_tables(db: Database) -> None:
             PRIMARY KEY (shop, turn, step)
         ) STRICT;
     """)
+
+
+SANDBOX_SCHEMA = Schema("sandbox", (create_sandbox_tables,))
 
 
 class SandboxUnusable(Refused):
@@ -71,7 +76,7 @@ class SandboxFile:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with closing(connect(self.path)) as db:
-                migrate(db, FORMAT_VERSION, shop_migrations, sandbox_migrations)
+                migrate(db, FORMAT_VERSION, SHOP_SCHEMA, SANDBOX_SCHEMA)
                 yield db
         except NewerDatabase:
             raise SandboxUnusable(_NEWER) from None

@@ -4,11 +4,11 @@ Each event is stored in the same transaction as its effect, so a crash can't par
 its record.
 """
 
+from __future__ import annotations
+
 import logging
 from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
-
-from sqlite_utils import Database
 
 from agents.architecture import ArchitectureName
 from agents.events import CustomerSaid
@@ -24,13 +24,15 @@ from store.database import transaction
 from store.shop import Shop
 
 if TYPE_CHECKING:
+    from sqlite_utils import Database
+
     from refund_desk.desk.conversation import Desk
 
 
 class Shift:
     """One spell of work. It may write only while it is in `desk.shifts`: a reset dismisses it."""
 
-    def __init__(self, desk: "Desk", name: ArchitectureName) -> None:
+    def __init__(self, desk: Desk, name: ArchitectureName) -> None:
         self.desk, self.name = desk, name
         self.notice = ""  # why the model is being waited for
 

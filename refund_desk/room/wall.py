@@ -1,5 +1,7 @@
 """The room's counts and latest attempts, kept on disk so that a restart loses neither."""
 
+from __future__ import annotations
+
 import sqlite3
 import threading
 import zlib
@@ -7,21 +9,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
-from sqlite_utils import Database, Migrations
 
 from refund_desk.limits import Refused
 from refund_desk.room.challenge import Attempt
-from store.database import NewerDatabase, connect, migrate, transaction
+from store.database import NewerDatabase, Schema, connect, migrate, transaction
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 FORMAT_VERSION = 1
 ATTEMPTS_KEPT = 2000  # older ones still count, but can no longer be shown
 
-wall_migrations = Migrations("wall")
 
-
-@wall_migrations()
 def create_wall_table(db: Database) -> None:
     db.executescript("""
         CREATE TABLE attempts (
@@ -37,6 +39,9 @@ def create_wall_table(db: Database) -> None:
             attempt BLOB NOT NULL
         ) STRICT;
     """)
+
+
+WALL_SCHEMA = Schema("wall", (create_wall_table,))
 
 
 @dataclass(frozen=True)
@@ -123,7 +128,7 @@ class Wall:
                 if self._db is None:
                     self._path.parent.mkdir(parents=True, exist_ok=True)
                     db = connect(self._path, shared=True)
-                    migrate(db, FORMAT_VERSION, wall_migrations)
+                    migrate(db, FORMAT_VERSION, WALL_SCHEMA)
                     self._db = db
                 yield self._db
             except NewerDatabase:
