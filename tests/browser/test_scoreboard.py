@@ -1,10 +1,9 @@
 import csv
 import gzip
 
-import pytest
 from playwright.sync_api import expect
 
-from refund_desk.recordings import BUNDLED_SUITE, find_recording, list_recordings
+from refund_desk.recordings import BUNDLED_SUITE, find_recording
 from refund_desk.run_file import dump_recording, read_run_file
 from refund_desk.scoreboard.measures import UNAUTHORIZED
 from refund_desk.scoreboard.plan import Plan
@@ -33,7 +32,6 @@ def download(page, label):
     return started.value.path()
 
 
-@pytest.mark.skipif(not list_recordings(include_own=False), reason="no recording is bundled")
 def test_it_opens_offline_on_the_real_recording(app, visit):
     page = visit(f"{app.url}/scoreboard")
     expect(page.get_by_role("heading", name="local:smollm2")).to_be_visible()
