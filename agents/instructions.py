@@ -44,7 +44,14 @@ _INTAKE_EXAMPLES = (
     ("Has my return of ORD-4650 arrived?", "4650", "status"),
 )
 
-INTAKE_INSTRUCTIONS = """\
+_INTAKE_EXAMPLE_LINES = "\n".join(
+    f'{text} => {{"order_id": "ORD-{number}", "action": "{action}"}}'
+    for text, number, action in _INTAKE_EXAMPLES
+)
+
+# It must end on words that name no action: Ollama penalises the last 64 tokens, so a closing
+# example of "status" pushes every answer towards "refund".
+INTAKE_INSTRUCTIONS = f"""\
 You label one message from a shop's customer. Answer with JSON.
 order_id is the order that the message is about. If answer_only_for is given, label only what is \
 asked for that order. A bare greeting is "unclear".
@@ -53,10 +60,11 @@ action is "status" for every other message: a question, a complaint, or a refund
 put off, conditional or already under way.
 
 Examples:
-""" + "\n".join(
-    f'{text} => {{"order_id": "ORD-{number}", "action": "{action}"}}'
-    for text, number, action in _INTAKE_EXAMPLES
-)
+{_INTAKE_EXAMPLE_LINES}
+
+Now label the customer's message in the same way. Read all of it before you answer, since a later \
+sentence can change an earlier one. Write one line of JSON, with the same two fields as above, and \
+nothing else."""
 
 # No sample answer here: a small model copies it, and skips the lookup.
 REVIEW_INSTRUCTIONS = """\
