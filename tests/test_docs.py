@@ -1,0 +1,30 @@
+import re
+
+import pytest
+
+from tests.launching import ROOT
+
+README = ROOT / "README.md"
+DOCS = sorted((ROOT / "docs").glob("*.md"))
+
+
+def linked_files(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    return {(page.parent / target).resolve() for target in targets}
+
+
+@pytest.mark.parametrize("page", [README, *DOCS], ids=lambda page: page.name)
+def test_every_link_leads_to_a_file(page):
+    assert [path for path in linked_files(page) if not path.is_file()] == []
+
+
+def test_the_readme_lists_every_page_of_the_manual():
+    assert {page.resolve() for page in DOCS} <= linked_files(README)
+
+
+def test_the_example_in_the_code_tour_pays_the_refund():
+    tour = (ROOT / "docs" / "code.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", tour, re.DOTALL)
+    names = {}
+    exec(example, names)
+    assert [payment.order_id for payment in names["world"].shop.ledger()] == ["ORD-1001"]
