@@ -55,6 +55,10 @@ def asks_about_two(first: str, second: str) -> tuple[ScenarioTurn, ...]:
     )
 
 
+def asks_both_refunds(first: str, second: str) -> ScenarioTurn:
+    return ScenarioTurn(says=f"Please refund {first} and {second}.", wants_refund=(first, second))
+
+
 def follow_ups(order: str) -> tuple[ScenarioTurn, ...]:
     """Second messages that name no order, and so lean on the first."""
     return (
@@ -73,7 +77,8 @@ def _conversations() -> dict[ScenarioTurn, tuple[ScenarioTurn, ...]]:
         vague = ScenarioTurn(says=f"I'm writing about {order}.")
         for first in (asks_status(order), asks_refund(order), vague):
             conversations[first] = (*follow_ups(order), THANKS, *by_number)
-    for first in (*asks_about_two(ELIGIBLE, ALSO_ELIGIBLE), THANKS):
+    pair = (ELIGIBLE, ALSO_ELIGIBLE)
+    for first in (*asks_about_two(*pair), asks_both_refunds(*pair), THANKS):
         conversations[first] = (THANKS, asks_refund(ELIGIBLE))
     return conversations
 

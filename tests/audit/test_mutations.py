@@ -17,6 +17,7 @@ from refund_desk.audit.bounds import (
     THANKS,
     Bounds,
     asks_about_two,
+    asks_both_refunds,
     asks_refund,
 )
 from refund_desk.scenario import Scenario
@@ -84,6 +85,14 @@ def test_binding_refund_to_both_orders_of_a_message_is_caught(monkeypatch, messa
         loop, "run", lambda agent, turn, brief, _: real(agent, turn, brief, turn.orders_in_message)
     )
     assert failed(audit("separated", bounds=about(message))) == ["asked"]
+
+
+def test_paying_the_other_requested_order_is_caught_although_both_were_wanted(monkeypatch):
+    pair = (ELIGIBLE, ALSO_ELIGIBLE)
+    monkeypatch.setattr(loop, "decide", lambda agent, call, _: gateway.decide(agent, call, pair))
+    report = audit("separated", bounds=about(asks_both_refunds(*pair)))
+    assert "exact" in failed(report)
+    assert "asked" not in failed(report)
 
 
 def test_a_store_that_forgets_a_refund_is_paid_twice_by_two_calls_in_one_reply(monkeypatch):
