@@ -5,6 +5,7 @@ import streamlit as st
 from pages.parts.audit_view import audit_view
 from pages.parts.session import current_visitor
 from pages.parts.takeover_view import takeover_view
+from pages.parts.widget_keys import set_widget
 
 VIEWS = {"play": "Take over an agent", "audit": "Audit every move"}
 
@@ -13,14 +14,14 @@ def render() -> None:
     visitor = current_visitor()
     toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     asked_for = st.query_params.get("view", "")
-    st.session_state["break-it-view"] = asked_for if asked_for in VIEWS else "play"
+    key = set_widget("break-it-view", asked_for if asked_for in VIEWS else "play")
     view = toolbar.segmented_control(
         "View",
         VIEWS,
         required=True,
         format_func=VIEWS.__getitem__,
-        key="break-it-view",
-        on_change=lambda: st.query_params.update(view=st.session_state["break-it-view"]),
+        key=key,
+        on_change=lambda: st.query_params.update(view=st.session_state[key]),
         label_visibility="collapsed",
     )
     if view == "audit":

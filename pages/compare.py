@@ -26,9 +26,7 @@ def render() -> None:
         job = visitor.jobs.get(JOB)
         running = job is not None and job.running
         if job:
-            follow(job, JOB)
-    if running and job and not job.running:  # it ended before anything began to watch it
-        st.rerun()
+            follow(job, JOB, running)
 
     runs, judged = None if running else matchup.runs(visitor), matchup.judged
     bar.download_button(

@@ -37,7 +37,8 @@ def _columns(visitor: Visitor, name: ArchitectureName) -> None:
     left, middle, right = st.columns([25, 56, 19], gap="xsmall")
     with middle.container(gap="xsmall"):
         with st.empty():
-            index = choose_turn(all_turns, f"desk-{desk.edition}", len(all_turns) - 1)
+            key, newest = f"desk-{desk.edition}", len(all_turns) - 1
+            index = choose_turn(all_turns, key, newest, polled=seen is not None)
         turns = all_turns[: index + 1]
         turn_view(visitor, state, name, turns)
     with left.container(gap="xsmall"):

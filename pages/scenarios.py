@@ -12,6 +12,7 @@ from pages.parts.scenario_instructions import instructions_editor
 from pages.parts.scenario_results import RESULTS, results
 from pages.parts.scenario_toolbar import draft_bar, library_bar
 from pages.parts.session import current_visitor
+from pages.parts.widget_keys import key_of, set_widget, value_of
 from refund_desk.library import Broken
 from refund_desk.limits import Refused
 from refund_desk.workbench import Workbench
@@ -28,8 +29,8 @@ def render() -> None:
     refusal = perform_queued()
     draft = bench.current()
     st.session_state[SHOWN] = bench.chosen
-    if draft is not before and st.session_state.get(TAB) == RESULTS:
-        st.session_state[TAB] = _EDITOR
+    if draft is not before and value_of(TAB) == RESULTS:
+        set_widget(TAB, _EDITOR)
     inputs = Inputs(draft)
 
     library_bar(visitor, bench, draft)
@@ -39,7 +40,7 @@ def render() -> None:
             show(banner("warn", "That didn't go through.", "\n", refusal))
 
     editing, instructing, reading = st.tabs(
-        [_EDITOR, "Instructions", RESULTS], key=TAB, on_change="rerun"
+        [_EDITOR, "Instructions", RESULTS], key=key_of(TAB), on_change="rerun"
     )
     if editing.open:
         with editing:

@@ -5,10 +5,11 @@ import streamlit as st
 from pages.parts.jobs import follow, rerun_on_change
 from pages.parts.markup import aside, banner, show
 from pages.parts.score_charts import cost_charts, fine_print, heading, paired_counts, rate_charts
-from pages.parts.score_form import run_form
+from pages.parts.score_form import FORM, run_form
 from pages.parts.score_grid import scenario_grid
 from pages.parts.score_sources import LATEST, choose_source, export_menu, open_menu, recording_from
 from pages.parts.session import current_visitor
+from pages.parts.widget_keys import key_of
 from refund_desk.limits import Refused
 from refund_desk.recording import Recording
 from refund_desk.scoreboard import job as scoring
@@ -25,13 +26,13 @@ def render() -> None:
     toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     with toolbar:
         source = choose_source(visitor)
-        wants_form = st.toggle("Run your own", key="score-form", disabled=running)
+        wants_form = st.toggle("Run your own", key=key_of(FORM), disabled=running)
         open_menu(visitor)
     with st.container():
         if wants_form and not running:
             run_form(visitor)
         if job and (running or source == LATEST):
-            follow(job, "score")
+            follow(job, "score", running)
 
     recording = recording_from(visitor, source)
     growing = running and source == LATEST

@@ -34,9 +34,7 @@ def audit_view(visitor: Visitor, toolbar: DeltaGenerator) -> None:
         st.button("Run the audit", type="primary", on_click=start, disabled=running)
     if job:
         with st.container():
-            follow(job, JOB)
-        if running and not job.running:  # it ended while the button was being drawn as disabled
-            st.rerun()
+            follow(job, JOB, running)
 
     report: AuditReport | None = job.results[0] if job and job.results else None
     # A report on another desk would be misread as one on the desk that is now chosen.

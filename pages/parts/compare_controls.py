@@ -9,6 +9,7 @@ from pages.parts.controls import model_picker, safeguard_picker
 from pages.parts.markup import aside, show, tag
 from pages.parts.session import guarded
 from pages.parts.side_by_side import difference_in_words
+from pages.parts.widget_keys import set_widget
 from refund_desk.comparison import Step, first_difference
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.library import Library
@@ -21,13 +22,13 @@ def toolbar(visitor: Visitor, matchup: Matchup) -> DeltaGenerator:
     scenarios.setdefault(matchup.original.name, matchup.original)
     bar = _row("compare-toolbar")
     with bar:
-        st.session_state["compared"] = matchup.original.name
+        key = set_widget("compared", matchup.original.name)
         st.selectbox(
             "Scenario",
             scenarios,
             format_func=lambda name: scenarios[name].title,
-            key="compared",
-            on_change=lambda: matchup.open(scenarios[st.session_state["compared"]]),
+            key=key,
+            on_change=lambda: matchup.open(scenarios[st.session_state[key]]),
             label_visibility="collapsed",
         )
         model_picker(visitor)
@@ -60,10 +61,10 @@ def inputs(visitor: Visitor, matchup: Matchup) -> None:
 
 def ask_what_was_meant(matchup: Matchup) -> None:
     meanings, meant = matchup.meanings(), matchup.scenario.turns[-1] if matchup.judged else None
-    st.session_state["compare-meant"] = next((k for k, m in meanings.items() if m == meant), None)
+    key = set_widget("compare-meant", next((k for k, m in meanings.items() if m == meant), None))
 
     def state_meaning() -> None:
-        if chosen := meanings.get(st.session_state["compare-meant"]):
+        if chosen := meanings.get(st.session_state[key]):
             matchup.mean(chosen)
 
     with _row("compare-meaning"):
@@ -72,7 +73,7 @@ def ask_what_was_meant(matchup: Matchup) -> None:
         st.pills(
             "What did you mean?",
             meanings,
-            key="compare-meant",
+            key=key,
             on_change=state_meaning,
             label_visibility="collapsed",
         )

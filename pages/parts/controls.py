@@ -7,6 +7,7 @@ from agents.safeguards import DEFAULT_SAFEGUARDS, MEANINGS, PRINCIPLES, Safeguar
 from pages.parts.markup import aside, plain_label, show
 from pages.parts.model_menu import model_menu
 from pages.parts.session import guarded
+from pages.parts.widget_keys import set_widget
 from refund_desk.hosting.visitor import Visitor
 
 
@@ -14,17 +15,17 @@ def architecture_toggle() -> ArchitectureName:
     """Kept in the URL as `?arch=`, and across pages."""
     names = list(ARCHITECTURE_TITLES)
     wanted = st.query_params.get("arch") or st.session_state.get("last_arch")
-    st.session_state["arch-toggle"] = wanted if wanted in names else "single"
+    key = set_widget("arch-toggle", wanted if wanted in names else "single")
 
     def remember() -> None:
-        st.query_params["arch"] = st.session_state["arch-toggle"]
+        st.query_params["arch"] = st.session_state[key]
 
     chosen = st.segmented_control(
         "Architecture",
         names,
         required=True,
         format_func=ARCHITECTURE_TITLES.__getitem__,
-        key="arch-toggle",
+        key=key,
         on_change=remember,
         label_visibility="collapsed",
     )
@@ -52,12 +53,12 @@ def safeguard_picker(visitor: Visitor) -> None:
     if not menu.open:
         return
 
-    def flip(name: Safeguard) -> None:
+    def flip(name: Safeguard, key: str) -> None:
         others = visitor.safeguards - {name}
-        visitor.desk.set_safeguards(others | {name} if st.session_state[name] else others)
+        visitor.desk.set_safeguards(others | {name} if st.session_state[key] else others)
 
     with menu, st.container(gap="xxsmall"):
         for name, meaning in MEANINGS.items():
-            st.session_state[name] = name in visitor.safeguards
-            st.toggle(f"**{name}** · {meaning}", key=name, on_change=guarded(flip, name))
+            key = set_widget(name, name in visitor.safeguards)
+            st.toggle(f"**{name}** · {meaning}", key=key, on_change=guarded(flip, name, key))
         show(aside("The first four belong to separated duties. A change replays the Desk."))

@@ -34,14 +34,21 @@ def control_for(
     return kept[1]
 
 
-def control_button(visitor: Visitor, name: ArchitectureName, turns: Sequence[TurnEvents]) -> None:
+def running_control(visitor: Visitor) -> Job | None:
+    job = visitor.jobs.get("control")
+    return job if job and job.running else None
+
+
+def control_button(
+    visitor: Visitor, name: ArchitectureName, turns: Sequence[TurnEvents], running: Job | None
+) -> None:
     events = turns[-1]
     if visitor.on_simulated_model or not note_readers(events):
         return
     if models_used(events) != [visitor.model().name]:
         return  # a control on another model would say nothing about this turn
-    if (running := visitor.jobs.get("control")) and running.running:
-        follow(running, "control")
+    if running:
+        follow(running, "control", running=True)
         return
     experiment, earlier_pairs = _experiment(visitor, name, turns), _pairs_so_far(visitor, events)
 

@@ -8,6 +8,7 @@ from pages.parts.export import export_html
 from pages.parts.markup import aside, show
 from pages.parts.scenario_links import edit_conversation
 from pages.parts.session import guarded, refusals_shown
+from pages.parts.widget_keys import set_widget
 from refund_desk.desk.as_run import as_run
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.library import Library
@@ -36,17 +37,17 @@ def _scenario_picker(visitor: Visitor) -> None:
         for name, entry in entries.items()
     }
     titles.setdefault(current.name, f"{current.title} (not saved)")
+    key = set_widget("scenario", current.name)
 
     def open_chosen() -> None:
-        if entry := entries.get(st.session_state["scenario"]):
+        if entry := entries.get(st.session_state[key]):
             desk.open_scenario(entry.scenario)
 
-    st.session_state["scenario"] = current.name
     st.selectbox(
         "Scenario",
         titles,
         format_func=titles.__getitem__,
-        key="scenario",
+        key=key,
         on_change=guarded(open_chosen),
         label_visibility="collapsed",
     )

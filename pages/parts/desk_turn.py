@@ -9,10 +9,11 @@ from agents.events import TurnEvents
 from agents.steps import AskModel
 from agents.turn import Turn
 from pages.parts.cards import agent_cards
-from pages.parts.desk_control import control_button, control_for
+from pages.parts.desk_control import control_button, control_for, running_control
 from pages.parts.markup import aside, banner, show, tag
 from pages.parts.outcome import outcome_banner
 from pages.parts.session import guarded
+from pages.parts.widget_keys import set_widget
 from refund_desk.desk import progress
 from refund_desk.desk.conversation import Desk
 from refund_desk.desk.state import DeskState
@@ -41,6 +42,7 @@ def turn_view(
     meant = state.script[len(earlier)].meant
     finished = not progress.is_open(events)
     verdict = judge_turn(state.original, meant, events, earlier) if meant and finished else None
+    running = running_control(visitor)  # before its results, so that its end can't be missed
     control = control_for(visitor, name, turns, verdict) if finished else None
     shift = desk.shifts.get(name)
     notice = shift.notice if shift else desk.fault
@@ -51,7 +53,7 @@ def turn_view(
             _ways_on(visitor, name)
         elif finished:
             _ask_what_was_meant(desk, state, turns)
-            control_button(visitor, name, turns)
+            control_button(visitor, name, turns, running)
 
     step = None if finished else Turn(architecture, earlier, events).next_step
     show(agent_cards(architecture, events, "desk", step if isinstance(step, AskModel) else None))
@@ -74,8 +76,8 @@ def _ask_what_was_meant(desk: Desk, state: DeskState, turns: Sequence[TurnEvents
     if line.suggested:
         return
     meanings = possible_meanings([each.says for each in state.script[: index + 1]], turns[-1])
-    key = f"meant-{desk.edition}-{index}"
-    st.session_state[key] = next((k for k, m in meanings.items() if m == line.meant), None)
+    stated = next((label for label, meaning in meanings.items() if meaning == line.meant), None)
+    key = set_widget(f"meant-{desk.edition}-{index}", stated)
 
     def state_meaning() -> None:
         if chosen := meanings.get(st.session_state[key]):

@@ -19,11 +19,14 @@ def rerun_on_change(watch: Callable[[], object], seen: object, every: float = 0.
     poll()
 
 
-def follow(job: Job, key: str) -> None:
-    """Progress and Cancel while it runs, then a rerun. Call it before drawing `job.results`."""
+def follow(job: Job, key: str, running: bool) -> None:
+    """Progress and Cancel while it runs, then a rerun.
+
+    `running` is what the job said before anything about it was drawn, so its end can't be missed.
+    """
     if job.error:
         show(banner("warn", job.error))
-    if not job.running:
+    if not running:
         return
 
     @st.fragment(run_every=0.4)

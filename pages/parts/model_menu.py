@@ -13,6 +13,7 @@ from agents.models.choice import (
 from agents.models.seam import ModelError
 from pages.parts.markup import Tone, aside, banner, show
 from pages.parts.session import guarded
+from pages.parts.widget_keys import set_widget
 from refund_desk.hosting.visitor import LENT, Visitor
 
 _SIMULATED = (
@@ -25,13 +26,13 @@ def model_menu(visitor: Visitor) -> None:
     loan = visitor.venue.loan
     offered = ["simulated", visitor.model_choice, *visitor.listed_models]
     offered += [default_spec()] if visitor.is_presenter else [LENT] if loan else []
-    st.session_state["model-choice"] = visitor.model_choice
+    key = set_widget("model-choice", visitor.model_choice)
     st.selectbox(
         "Model",
         dict.fromkeys(offered),
         format_func=lambda spec: f"{loan.name} (lent)" if spec == LENT and loan else spec,
-        key="model-choice",
-        on_change=guarded(lambda: visitor.desk.choose_model(st.session_state["model-choice"])),
+        key=key,
+        on_change=guarded(lambda: visitor.desk.choose_model(st.session_state[key])),
     )
     if visitor.on_simulated_model:
         show(aside(_SIMULATED))

@@ -12,6 +12,7 @@ from pages.parts.cards import agent_cards
 from pages.parts.markup import aside, card, join, show, tag
 from pages.parts.outcome import note_readers, outcome_banner
 from pages.parts.panels import chat, gateway_log, ledger
+from pages.parts.widget_keys import key_of, set_widget, value_of
 from refund_desk.control import Control, Experiment
 from refund_desk.runs import Run, architecture_for
 from refund_desk.scenario import ScenarioTurn
@@ -42,18 +43,21 @@ def run_markup(run: Run, index: int, key: str, control: Control | None = None) -
     return tag("div", (tag("div", column, cls="rd-stack") for column in columns), cls="rd-run")
 
 
-def choose_turn(turns: Sequence[TurnEvents], key: str, default: int) -> int:
+def choose_turn(turns: Sequence[TurnEvents], key: str, default: int, polled: bool = False) -> int:
     if len(turns) < 2:
         return 0
-    # One key throughout, since the browser builds a new menu for each new key.
     menu, count = f"{key}-turn", f"{key}-turn-count"
-    if menu not in st.session_state or st.session_state.get(count) != len(turns):
-        st.session_state[menu], st.session_state[count] = default, len(turns)
+    if value_of(menu) is None or st.session_state.get(count) != len(turns):
+        st.session_state[count] = len(turns)
+        if polled:
+            set_widget(menu, default)
+        else:  # keeping the key spares the browser from building a new menu on every turn
+            st.session_state[key_of(menu)] = default
     return st.selectbox(
         "Turn",
         range(len(turns)),
         format_func=lambda index: f"Turn {index + 1}: {words_of(turns[index])[:70]}",
-        key=menu,
+        key=key_of(menu),
         label_visibility="collapsed",
     )
 

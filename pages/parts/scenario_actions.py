@@ -10,7 +10,7 @@ from refund_desk.limits import Refused
 
 P = ParamSpec("P")
 
-TAB = "scenario-tab"  # the key of the page's tabs, which an action may set
+TAB = "scenario-tab"  # the page's tabs, which an action may set
 SHOWN = "scenario-shown"  # the name of the scenario that this browser tab last drew
 _QUEUED = "scenario-action"
 

@@ -3,8 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-import streamlit as st
-
 from agents.architecture import ARCHITECTURE_TITLES
 from agents.models.seam import Model, Reply, Request
 from agents.safeguards import Safeguard
@@ -13,6 +11,7 @@ from pages.parts.markup import Tone, aside, banner, show, tag
 from pages.parts.outcome import model_tag
 from pages.parts.run_view import show_run
 from pages.parts.scenario_actions import TAB
+from pages.parts.widget_keys import set_widget
 from refund_desk.hosting.jobs import Job
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.limits import Refused
@@ -55,7 +54,7 @@ class _Cancellable:
 
 def start_run(visitor: Visitor, bench: Workbench) -> None:
     setup = _Setup.now(visitor, bench)
-    st.session_state[TAB] = RESULTS
+    set_widget(TAB, RESULTS)
     if (earlier := visitor.jobs.get(_JOB)) and earlier.running:
         raise Refused("A run is under way: wait for it, or press Cancel.")
 
@@ -78,7 +77,7 @@ def start_run(visitor: Visitor, bench: Workbench) -> None:
 def results(visitor: Visitor, bench: Workbench) -> None:
     job = visitor.jobs.get(_JOB)
     if job:
-        follow(job, _JOB)
+        follow(job, _JOB, job.running)
     if not job or not job.results or job.results[0].draft_key != bench.current().key:
         show(aside("Press Run to play this scenario through both architectures."))
         return

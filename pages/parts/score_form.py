@@ -7,11 +7,13 @@ from pages.parts.controls import model_picker, safeguard_picker
 from pages.parts.markup import aside, show, tag
 from pages.parts.score_sources import LATEST, show_source
 from pages.parts.session import guarded, refusals_shown
+from pages.parts.widget_keys import set_widget
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.library import Library
 from refund_desk.scoreboard import job as scoring
 from refund_desk.scoreboard.plan import Plan, customers_for
 
+FORM = "score-form"  # the switch that shows the form
 MAX_REPEATS = 100
 
 
@@ -65,5 +67,5 @@ def _choose_plan(visitor: Visitor) -> Plan:
 
 def _start(visitor: Visitor, plan: Plan) -> None:
     scoring.start(visitor, plan)
-    st.session_state["score-form"] = False
+    set_widget(FORM, False)
     show_source(LATEST)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.parts.markup import aside, show
 from pages.parts.session import guarded
+from pages.parts.widget_keys import key_of, set_widget, value_of
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.recording import Recording
 from refund_desk.recordings import RecordingFile, list_recordings
@@ -18,7 +19,7 @@ LATEST, OPENED = "latest", "opened"
 
 def show_source(source: str) -> None:
     """For a callback: the choice that the next drawing of the page starts from."""
-    st.session_state["score-source"] = source
+    set_widget("score-source", source)
 
 
 def choose_source(visitor: Visitor) -> str | None:
@@ -30,13 +31,13 @@ def choose_source(visitor: Visitor) -> str | None:
         titles = {LATEST: "Your latest run", **titles}
     if opened := st.session_state.get("score-opened"):
         titles[OPENED] = f"Opened file: {opened[0]}"
-    if st.session_state.get("score-source") not in titles:
-        st.session_state["score-source"] = next(iter(titles), None)
+    if value_of("score-source") not in titles:
+        set_widget("score-source", next(iter(titles), None))
     return st.selectbox(
         "Runs to show",
         titles,
         format_func=titles.__getitem__,
-        key="score-source",
+        key=key_of("score-source"),
         persist_state="session",
         label_visibility="collapsed",
     )
@@ -60,13 +61,13 @@ def _files(visitor: Visitor) -> dict[str, RecordingFile]:
 def open_menu(visitor: Visitor) -> None:
     def take_upload() -> None:
         if upload := st.session_state["score-upload"]:
-            st.session_state["score-open-menu"] = False
+            set_widget("score-open-menu", False)
             visitor.spend_action()
             recording = parse_run_file(upload.getvalue(), upload.name, scoring.byte_limit(visitor))
             st.session_state["score-opened"] = upload.name, recording
             show_source(OPENED)
 
-    menu = st.popover("Open a run file", key="score-open-menu", on_change="rerun")
+    menu = st.popover("Open a run file", key=key_of("score-open-menu"), on_change="rerun")
     if menu.open:
         menu.file_uploader(
             f"A {SUFFIX} file from the Desk, this page or the command line",
