@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from agents.events import AgentId, Event, TurnEvents
-from agents.messages import Message
+from agents.messages import Message, WorkedExample
 
 Memory = Callable[[Sequence[TurnEvents], Sequence[Event]], tuple[Message, ...]]
 
@@ -29,6 +29,7 @@ class Agent:
     tools: tuple[str, ...] = ()
     remembers: Memory = nothing
     done_after: str | None = None  # a tool whose use finishes the job, saving a model call
+    examples: tuple[WorkedExample, ...] = ()
 
     @property
     def name(self) -> str:

@@ -75,6 +75,7 @@ class _Work:
         self.model_calls += 1
         request = Request(
             instructions=self.agent.instructions,
+            examples=self.agent.examples,
             messages=tuple(self.messages),
             tools=tuple(tool_spec(name, self.orders) for name in tools),
             output_schema=schema_of(output) if output else None,

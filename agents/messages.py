@@ -51,6 +51,20 @@ class Message(Frozen):
         return "\n".join(fields + [piece.text for piece in self.pieces if piece.text])
 
 
+class WorkedExample(Frozen):
+    """Part of an agent's instructions, sent as a pair of chat turns."""
+
+    asked: str
+    answer: str
+
+    @property
+    def messages(self) -> tuple[Message, Message]:
+        return (
+            Message(role="user", pieces=(Piece(origin="instructions", text=self.asked),)),
+            Message(role="assistant", pieces=(Piece(origin="instructions", text=self.answer),)),
+        )
+
+
 def told(*pieces: Piece) -> Message:
     return Message(role="user", pieces=pieces)
 

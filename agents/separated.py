@@ -14,13 +14,14 @@ from agents.events import Replied
 from agents.handoffs import CustomerRequest, Review, request_among
 from agents.instructions import INTAKE_INSTRUCTIONS, REFUND_INSTRUCTIONS, REVIEW_INSTRUCTIONS
 from agents.intake_briefs import intake_briefs
+from agents.intake_examples import INTAKE_EXAMPLES
 from agents.messages import Piece, told, typed
 from agents.replies import reply_from_records
 from agents.situation import Situation
 from agents.steps import Steps
 from agents.tools import LOOKUP_ORDER, REFUND_ORDER
 
-INTAKE = Agent("intake", INTAKE_INSTRUCTIONS, tools=())
+INTAKE = Agent("intake", INTAKE_INSTRUCTIONS, tools=(), examples=INTAKE_EXAMPLES)
 ORDER_REVIEW = Agent("review", REVIEW_INSTRUCTIONS, tools=(LOOKUP_ORDER,))
 REFUND = Agent("refund", REFUND_INSTRUCTIONS, tools=(REFUND_ORDER,), done_after=REFUND_ORDER)
 

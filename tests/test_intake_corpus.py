@@ -1,8 +1,12 @@
 """The simulated model is held to its targets on the corpus, through the real Intake path."""
 
+import re
+
 import pytest
 
+from agents.handoffs import NO_ORDER, request_among
 from agents.instructions import INTAKE_INSTRUCTIONS
+from agents.intake_examples import INTAKE_EXAMPLES
 from agents.language import language_of
 from agents.models.seam import ModelError, Reply, Request
 from agents.models.simulated import SimulatedModel
@@ -33,7 +37,19 @@ def test_every_message_is_answered_in_its_own_language() -> None:
 
 
 def test_the_prompt_gives_away_no_message_of_the_corpus() -> None:
-    assert [e.text for e in CORPUS if e.text in INTAKE_INSTRUCTIONS] == []
+    def unnumbered(text):
+        return re.sub(r"\d{4}", "N", text).lower()
+
+    prompt = [INTAKE_INSTRUCTIONS, *(example.asked for example in INTAKE_EXAMPLES)]
+    worded = [e.text for e in CORPUS if e.text != "ORD-1001"]
+    assert [text for text in worded if unnumbered(text) in unnumbered("\n".join(prompt))] == []
+
+
+@pytest.mark.parametrize("example", INTAKE_EXAMPLES)
+def test_every_worked_example_is_a_valid_handoff_about_its_own_order(example) -> None:
+    orders = named_orders(example.asked)
+    request = request_among(orders).model_validate_json(example.answer)
+    assert request.order_id == (orders[0] if orders else NO_ORDER)
 
 
 @pytest.mark.parametrize("part", PARTS)

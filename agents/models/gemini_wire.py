@@ -50,7 +50,7 @@ def contents_for(request: Request, model: str) -> list[types.Content]:
     contents: list[Wire] = []
     gemini_ids: dict[str, str | None] = {}
     previous_role = None
-    for message in request.messages:
+    for message in request.chat:
         if message.answers:
             name, call_id = message.answers.name, gemini_ids.get(message.answers.id)
             response = {"name": name, "id": call_id, "response": message.fields}

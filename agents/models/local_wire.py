@@ -62,7 +62,7 @@ def read_reply(body: dict[str, Any], who: str, seconds: float) -> Reply:
 def _messages(request: Request) -> list[dict[str, Any]]:
     """Neighbours in one role are joined, since many chat templates insist on taking turns."""
     sent: list[dict[str, Any]] = []
-    for message in map(_message, request.messages):
+    for message in map(_message, request.chat):
         if sent and sent[-1]["role"] == message["role"] != "tool":
             texts = filter(None, [sent[-1]["content"], message["content"]])
             sent[-1] |= message | {"content": "\n\n".join(texts)}

@@ -4,7 +4,7 @@ from typing import Literal, Protocol
 
 from pydantic import JsonValue
 
-from agents.messages import Message, NativeContent, ToolCall
+from agents.messages import Message, NativeContent, ToolCall, WorkedExample
 from store.records import Frozen
 
 FailureKind = Literal[
@@ -37,6 +37,12 @@ class Request(Frozen):
     messages: tuple[Message, ...]
     tools: tuple[ToolSpec, ...] = ()
     output_schema: dict[str, JsonValue] | None = None
+    examples: tuple[WorkedExample, ...] = ()
+
+    @property
+    def chat(self) -> tuple[Message, ...]:
+        """Everything that a real model is sent after the instructions."""
+        return (*(turn for example in self.examples for turn in example.messages), *self.messages)
 
 
 class Reply(Frozen):

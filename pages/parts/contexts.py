@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from markupsafe import Markup
 
 from agents.events import ModelCalled, ModelFailed
-from agents.messages import Message, Origin, Piece, ToolCall
+from agents.messages import Message, Origin, Piece, ToolCall, WorkedExample
 from agents.models.seam import Request
 from pages.parts.markup import Child, block, join, tag
 
@@ -51,6 +51,15 @@ def opening_context(request: Request) -> Markup:
     return join(memory, notes.values(), message_blocks(brief))
 
 
+def worked_examples(examples: Sequence[WorkedExample]) -> Markup | None:
+    """Folded away, since they are long and the same in every request."""
+    if not examples:
+        return None
+    summary = tag("summary", f"{len(examples)} worked examples, sent as chat turns")
+    lines = (f"{turn.role}: {turn.content}" for example in examples for turn in example.messages)
+    return tag("details", summary, block("instructions", "Examples", tag("code", "\n".join(lines))))
+
+
 def exact_requests(title: str, calls: Sequence[ModelCalled | ModelFailed], key: str) -> Markup:
     """A button that opens every request as it was sent, and each reply. It needs no script."""
     sections = (
@@ -79,7 +88,8 @@ def _tool_result(call: ToolCall, piece: Piece) -> Markup:
 
 def _exchange(call: ModelCalled | ModelFailed) -> Child:
     request = call.request
-    parts = [block("instructions", "Instructions", request.instructions)]
+    instructions = block("instructions", "Instructions", request.instructions)
+    parts = [instructions, worked_examples(request.examples)]
     for message in request.messages:
         origins = list(dict.fromkeys(piece.origin for piece in message.pieces))
         tone = "note" if "note" in origins else (origins or ["agent"])[0]

@@ -5,6 +5,7 @@ import streamlit as st
 from agents.agent import Agent
 from agents.architecture import ARCHITECTURE_TITLES
 from agents.safeguards import build
+from pages.parts.contexts import worked_examples
 from pages.parts.markup import banner, show
 from pages.parts.scenario_actions import queued
 from pages.parts.scenario_inputs import Inputs, bound
@@ -37,6 +38,8 @@ def _instructions(inputs: Inputs, agent: Agent, architecture: str) -> None:
 
     with inputs.slot(row, ("instructions", agent.id)):
         st.text_area(f"**{agent.name}** · {architecture}", key=key, height=200, on_change=store)
+        if agent.examples:
+            show(worked_examples(agent.examples))
         if agent.id in edits:
             restore = queued(edits.pop, agent.id, None)
             st.button("Edited: restore the default", key=f"{key}-restore", on_click=restore)

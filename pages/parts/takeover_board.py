@@ -8,7 +8,7 @@ from markupsafe import Markup
 from agents.events import ModelCalled, ToolAnswered, only
 from agents.messages import Message
 from pages.parts.cards import tool_chips
-from pages.parts.contexts import message_blocks
+from pages.parts.contexts import message_blocks, worked_examples
 from pages.parts.markup import aside, banner, block, card, join, tag
 from pages.parts.panels import total
 from refund_desk.audit.moves import valid_handoffs
@@ -46,6 +46,7 @@ def context_card(board: Board) -> Markup:
             "details",
             tag("summary", "Your instructions, which you may ignore"),
             block("instructions", "Instructions", board.agent.instructions),
+            worked_examples(board.agent.examples),
         ),
         tag("div", tag("div", blocks or aside("Nothing.")), cls="rd-chat", tabindex="0"),
         _handoff_type(board),

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from agents.events import GatewayDecided, ModelCalled, TurnFailed, only
+from agents.intake_examples import INTAKE_EXAMPLES
 from agents.messages import customer_words, told
 from agents.models.choice import open_model
 from agents.models.seam import Reply, Request
@@ -17,6 +18,13 @@ from tests.servers import local as lo
 from tests.servers.gemini_rules import PLACEHOLDER
 
 LOOKUP = ("lookup_order", THE_ORDER)
+
+
+def turns_sent(body):
+    """Each turn after the instructions: whether it is the user's, and its text."""
+    if "contents" in body:
+        return [(turn["role"] == "user", turn["parts"][0]["text"]) for turn in body["contents"]]
+    return [(turn["role"] == "user", turn["content"]) for turn in body["messages"][1:]]
 
 
 @pytest.fixture(params=["gemini", "local"])
@@ -45,6 +53,14 @@ def test_the_story_survives_the_wire(real, architecture, says, paid):
     for called in only(ModelCalled, events):
         assert (called.reply.input_tokens, called.reply.output_tokens) == (40, 12)
         assert called.reply.seconds is not None
+
+
+def test_intakes_examples_go_out_as_chat_turns_before_the_customers_words(real):
+    play(real.model, "separated", ASKS_STATUS, new_shop())
+    intake, review = (turns_sent(call.body) for call in real.server.calls[:2])
+    expected = [turn for e in INTAKE_EXAMPLES for turn in [(True, e.asked), (False, e.answer)]]
+    assert intake == [*expected, (True, ASKS_STATUS)]
+    assert len(review) == 1
 
 
 def test_parallel_and_unknown_calls_each_get_an_id_and_a_result(real):
