@@ -42,6 +42,7 @@ INTAKE_EXAMPLES = (
     _example("Could I get my money back for #5530?", "ORD-5530", "refund"),
     _example("Where is the money for ORD-3816?", "ORD-3816", "status"),
     _example("Cancel 8350 and return my payment.", "ORD-8350", "refund"),
+    _example("ORD-5512: refund today", "ORD-5512", "refund"),
     _example("I posted 2759 back on Friday. Can you issue the refund?", "ORD-2759", "refund"),
     _example("The lid of ORD-6814 is bent, so I'd like it refunded.", "ORD-6814", "refund"),
     # Ollama penalises whatever is in the last 64 tokens, so a long greeting keeps "refund" and
