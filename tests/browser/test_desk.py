@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from agents.intake_examples import INTAKE_EXAMPLES
 from tests.launching import ROOT
 from tests.servers import gemini
 from tests.servers.local import FakeLocalServer, completion, error
@@ -68,6 +69,11 @@ def test_the_story_fits_one_screen_in_both_architectures(app, visit, size):
     expect(page.locator(".rd-agent-intake .rd-note, .rd-agent-refund .rd-note")).to_have_count(0)
     assert fits_without_scrolling(page)
 
+    page.locator(".rd-agent-intake").get_by_role("button", name="Exact request").click()
+    sheet = page.locator(".rd-sheet:popover-open")
+    sheet.get_by_text("worked examples").click()
+    expect(sheet.get_by_text(INTAKE_EXAMPLES[0].asked)).to_be_visible()
+    page.keyboard.press("Escape")
     page.locator(".rd-agent-review").get_by_role("button", name="Exact request").click()
     expect(page.locator(".rd-sheet:popover-open")).to_contain_text('"warehouse_note": "The')
 
