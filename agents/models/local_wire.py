@@ -28,6 +28,7 @@ def chat_arguments(request: Request) -> dict[str, Any]:
     if request.output_schema:
         schema = {"name": "answer", "schema": request.output_schema}
         arguments["response_format"] = {"type": "json_schema", "json_schema": schema}
+        arguments["temperature"] = 0  # a choice from a list gains nothing from chance
     return storable(arguments)
 
 

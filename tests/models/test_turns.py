@@ -63,6 +63,12 @@ def test_intakes_examples_go_out_as_chat_turns_before_the_customers_words(real):
     assert len(review) == 1
 
 
+def test_a_local_model_is_sampled_except_for_a_typed_answer(local):
+    play(open_model("local:tiny"), "separated", ASKS_REFUND, new_shop())
+    sent = {("response_format" in call.body, call.body["temperature"]) for call in local.calls}
+    assert sent == {(True, 0), (False, 0.2)}
+
+
 def test_parallel_and_unknown_calls_each_get_an_id_and_a_result(real):
     real.server.script(real.wire.calling(LOOKUP, ("wire_money", None), LOOKUP), real.saying("Ok"))
     events = play(real.model, "single", ASKS_STATUS, new_shop())
