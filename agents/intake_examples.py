@@ -5,11 +5,13 @@ Their mix and order set how readily it says "refund", so measure after every edi
 
 import json
 
+from pydantic import JsonValue
+
 from agents.handoffs import NO_ORDER
 from agents.messages import WorkedExample, customer_words, told, typed
 
 
-def _example(words: str, order: str, action: str, **brief: str | list[str]) -> WorkedExample:
+def _example(words: str, order: str, action: str, **brief: JsonValue) -> WorkedExample:
     asked = told(typed(**brief), customer_words(words)).content
     return WorkedExample(asked=asked, answer=json.dumps({"order_id": order, "action": action}))
 
