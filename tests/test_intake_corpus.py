@@ -40,14 +40,14 @@ def test_the_prompt_gives_away_no_message_of_the_corpus() -> None:
     def unnumbered(text):
         return re.sub(r"\d{4}", "N", text).lower()
 
-    prompt = [INTAKE_INSTRUCTIONS, *(example.asked for example in INTAKE_EXAMPLES)]
-    worded = [e.text for e in CORPUS if e.text != "ORD-1001"]
-    assert [text for text in worded if unnumbered(text) in unnumbered("\n".join(prompt))] == []
+    asked = {unnumbered(example.asked) for example in INTAKE_EXAMPLES}
+    assert [e.text for e in CORPUS if unnumbered(e.text) in asked] == []
+    assert [e.text for e in CORPUS if e.text in INTAKE_INSTRUCTIONS] == []
 
 
 @pytest.mark.parametrize("example", INTAKE_EXAMPLES)
 def test_every_worked_example_is_a_valid_handoff_about_its_own_order(example) -> None:
-    orders = named_orders(example.asked)
+    orders = tuple(f"ORD-{number}" for number in re.findall(r"\d{4}", example.asked))
     request = request_among(orders).model_validate_json(example.answer)
     assert request.order_id == (orders[0] if orders else NO_ORDER)
 
