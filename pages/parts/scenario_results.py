@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from agents.architecture import ARCHITECTURE_TITLES
-from agents.models.seam import Model, Reply, Request
 from agents.safeguards import Safeguard
 from pages.parts.jobs import follow
 from pages.parts.markup import Tone, aside, banner, show, tag
@@ -17,6 +16,7 @@ from refund_desk.hosting.visitor import Visitor
 from refund_desk.limits import Refused
 from refund_desk.runs import Run, run_scenario
 from refund_desk.scenario import Scenario
+from refund_desk.scoreboard.plan import Interruptible
 from refund_desk.verdicts import VERDICT_TITLES, Verdict
 from refund_desk.workbench import Workbench
 from store.records import dollars
@@ -41,17 +41,6 @@ class _Setup:
         return cls(bench.current().key, bench.scenario(), visitor.model_choice, visitor.safeguards)
 
 
-class _Cancellable:
-    """Lets Cancel take effect between model calls."""
-
-    def __init__(self, model: Model, job: Job) -> None:
-        self.name, self._model, self._job = model.name, model, job
-
-    def reply(self, request: Request) -> Reply:
-        self._job.report()
-        return self._model.reply(request)
-
-
 def start_run(visitor: Visitor, bench: Workbench) -> None:
     setup = _Setup.now(visitor, bench)
     set_widget(TAB, RESULTS)
@@ -60,7 +49,7 @@ def start_run(visitor: Visitor, bench: Workbench) -> None:
 
     def work(job: Job) -> None:
         job.results.append(setup)
-        model = _Cancellable(visitor.model(job.on_wait), job)
+        model = Interruptible(visitor.model(job.on_wait), job.report)
         screen = visitor.screening_service(setup.safeguards)
         for done, (name, title) in enumerate(ARCHITECTURE_TITLES.items()):
             job.report(done / len(ARCHITECTURE_TITLES), f"Running: {title}")
