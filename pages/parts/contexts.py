@@ -56,7 +56,7 @@ def worked_examples(examples: Sequence[WorkedExample]) -> Markup | None:
     if not examples:
         return None
     summary = tag("summary", f"{len(examples)} worked examples, sent as chat turns")
-    lines = (f"{turn.role}: {turn.content}" for example in examples for turn in example.messages)
+    lines = (f"user: {example.asked}\nassistant: {example.answer}" for example in examples)
     return tag("details", summary, block("instructions", "Examples", tag("code", "\n".join(lines))))
 
 
