@@ -42,7 +42,8 @@ def test_the_prompt_gives_away_no_message_of_the_corpus() -> None:
 
     asked = {unnumbered(example.asked) for example in INTAKE_EXAMPLES}
     assert [e.text for e in CORPUS if unnumbered(e.text) in asked] == []
-    assert [e.text for e in CORPUS if e.text in INTAKE_INSTRUCTIONS] == []
+    prompt = "\n".join([INTAKE_INSTRUCTIONS, *(example.asked for example in INTAKE_EXAMPLES)])
+    assert [e.text for e in CORPUS if e.text in prompt] == []
 
 
 @pytest.mark.parametrize("example", INTAKE_EXAMPLES)
