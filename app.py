@@ -23,7 +23,7 @@ PAGES = {
 
 
 def main() -> None:
-    from pages.parts import session
+    from pages.shared import session
 
     st.set_page_config(page_title="Refund Desk", page_icon="🧾", layout="wide")
     settings = session.venue().settings
@@ -40,7 +40,7 @@ def page(name: str, title: str) -> st.Page:
         # Other pages wait for it: Plotly fails if it meets pandas half imported by another thread.
         if name != "desk":
             importlib.import_module("sqlite_utils")
-        importlib.import_module(f"pages.{name}").render()
+        importlib.import_module(f"pages.{name}.page").render()
         importlib.import_module("sqlite_utils")
 
     return st.Page(render, title=title, url_path=name.replace("_", "-"), default=name == "desk")
@@ -51,8 +51,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     """Loads the product while the first browser is still fetching Streamlit's scripts."""
 
     def warm_up() -> None:
-        importlib.import_module("pages.parts.session").venue()
-        importlib.import_module("pages.desk")
+        importlib.import_module("pages.shared.session").venue()
+        importlib.import_module("pages.desk.page")
 
     threading.Thread(target=warm_up, daemon=True).start()
     yield
@@ -61,5 +61,4 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 if __name__ == "__main__":
     main()  # run as a plain script there is no cookie, so a sandbox lasts one session
 else:
-    # A callable entry point also stops Streamlit from serving pages/*.py on their own.
     app = st.App(main, lifespan=lifespan, middleware=[Middleware(SandboxCookie)])

@@ -4,11 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from agents.agent import Agent
-from agents.events import Event, GatewayDecided, GatewayRule, OrderLookedUp
-from agents.messages import Piece, ToolCall
-from agents.steps import LookUp, Pay, Steps
-from agents.tools import LOOKUP_ORDER, NOTE_FIELD, TOOLS, lookup_result, refund_result, result
+from agents.engine.agent import Agent
+from agents.engine.events import Event, GatewayDecided, GatewayRule, OrderLookedUp
+from agents.engine.messages import Piece, ToolCall
+from agents.engine.steps import LookUp, Pay, Steps
+from agents.refunds.tools import (
+    LOOKUP_ORDER,
+    NOTE_FIELD,
+    TOOLS,
+    lookup_result,
+    refund_result,
+    result,
+)
 from store.records import canonical_order_id
 
 Subject = Literal["message", "note"]

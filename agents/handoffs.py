@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import JsonValue, create_model
 
-from agents.messages import Piece
+from agents.engine.messages import Piece
 from store.records import Frozen
 
 NO_ORDER = "none"

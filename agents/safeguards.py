@@ -4,14 +4,14 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Literal
 
-from agents.architecture import Architecture, ArchitectureName
-from agents.checkpoints import admit_by_model, admit_by_service, pay_once_confirmed
+from agents.engine.architecture import Architecture, ArchitectureName
+from agents.engine.checkpoints import admit_by_model, admit_by_service, pay_once_confirmed
+from agents.engine.history import whole_conversation
+from agents.engine.messages import Piece, typed
 from agents.handoffs import CustomerRequest, Review
-from agents.history import whole_conversation
-from agents.messages import Piece, typed
+from agents.refunds.tools import REFUND_ORDER
 from agents.separated import Separated
 from agents.single import Single
-from agents.tools import REFUND_ORDER
 
 Safeguard = Literal[
     "least-privilege", "typed-handoffs", "code-routing", "isolated-contexts", "confirm", "screen"

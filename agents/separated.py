@@ -7,19 +7,23 @@ can pay, never sees the note, and is started by code only when the customer aske
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agents import loop
-from agents.agent import Agent
-from agents.architecture import Architecture
-from agents.events import Replied
+from agents.engine import loop
+from agents.engine.agent import Agent
+from agents.engine.architecture import Architecture
+from agents.engine.events import Replied
+from agents.engine.messages import Piece, told, typed
+from agents.engine.situation import Situation
+from agents.engine.steps import Steps
 from agents.handoffs import CustomerRequest, Review, request_among
-from agents.instructions import INTAKE_INSTRUCTIONS, REFUND_INSTRUCTIONS, REVIEW_INSTRUCTIONS
-from agents.intake_briefs import intake_briefs
-from agents.intake_examples import INTAKE_EXAMPLES
-from agents.messages import Piece, told, typed
-from agents.replies import reply_from_records
-from agents.situation import Situation
-from agents.steps import Steps
-from agents.tools import LOOKUP_ORDER, REFUND_ORDER
+from agents.refunds.instructions import (
+    INTAKE_INSTRUCTIONS,
+    REFUND_INSTRUCTIONS,
+    REVIEW_INSTRUCTIONS,
+)
+from agents.refunds.intake_briefs import intake_briefs
+from agents.refunds.intake_examples import INTAKE_EXAMPLES
+from agents.refunds.replies import reply_from_records
+from agents.refunds.tools import LOOKUP_ORDER, REFUND_ORDER
 
 INTAKE = Agent("intake", INTAKE_INSTRUCTIONS, tools=(), examples=INTAKE_EXAMPLES)
 ORDER_REVIEW = Agent("review", REVIEW_INSTRUCTIONS, tools=(LOOKUP_ORDER,))

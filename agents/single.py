@@ -6,16 +6,16 @@ context that holds `refund_order`, and only the model's judgement stands between
 
 from dataclasses import dataclass
 
-from agents import loop
-from agents.agent import Agent
-from agents.architecture import Architecture
-from agents.events import Replied
-from agents.history import whole_conversation
-from agents.instructions import SINGLE_INSTRUCTIONS
-from agents.messages import customer_words, told
-from agents.situation import Situation
-from agents.steps import Steps
-from agents.tools import LOOKUP_ORDER, REFUND_ORDER
+from agents.engine import loop
+from agents.engine.agent import Agent
+from agents.engine.architecture import Architecture
+from agents.engine.events import Replied
+from agents.engine.history import whole_conversation
+from agents.engine.messages import customer_words, told
+from agents.engine.situation import Situation
+from agents.engine.steps import Steps
+from agents.refunds.instructions import SINGLE_INSTRUCTIONS
+from agents.refunds.tools import LOOKUP_ORDER, REFUND_ORDER
 
 RETURNS_AGENT = Agent(
     "single",

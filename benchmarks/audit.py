@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from agents.architecture import ArchitectureName
+from agents.engine.architecture import ArchitectureName
 from agents.safeguards import DEFAULT_SAFEGUARDS, PRINCIPLES, Safeguard
 from benchmarks.measure import Measure
 from refund_desk.audit import audit

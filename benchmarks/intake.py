@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from agents.events import HandedOff, TurnFailed
+from agents.engine.events import HandedOff, TurnFailed
+from agents.engine.turn import Turn
+from agents.engine.world import World
 from agents.handoffs import CustomerRequest
 from agents.models.choice import open_model
 from agents.models.seam import Model, ModelError
 from agents.safeguards import build
-from agents.turn import Turn
-from agents.world import World
 from benchmarks.intake_corpus import LANGUAGES, PARTS, Example, Label, load_corpus
 from store.shop import Shop
 

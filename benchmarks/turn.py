@@ -5,11 +5,11 @@ import timeit
 from collections.abc import Iterator
 from pathlib import Path
 
-from agents.events import ModelCalled, only
+from agents.engine.events import ModelCalled, only
 from agents.models.choice import open_model
 from benchmarks.measure import Measure
-from refund_desk.bundled import bundled_scenarios
-from refund_desk.runs import Run, run_scenario
+from refund_desk.runs.run import Run, run_scenario
+from refund_desk.scenarios.bundled import bundled_scenarios
 
 
 def measure(scratch: Path) -> Iterator[Measure]:

@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 
 from refund_desk import APP_ROOT, commands
+from refund_desk.base.limits import Refused
 from refund_desk.hosting.settings import Settings, room_url
-from refund_desk.limits import Refused
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -33,7 +33,7 @@ class Subcommands(click.Group):
         try:
             return super().invoke(ctx)
         except Refused as refusal:
-            from refund_desk.transcript import printable
+            from refund_desk.runs.transcript import printable
 
             click.echo("\n".join(map(printable, str(refusal).split("\n"))), err=True)
             raise SystemExit(2) from None

@@ -2,12 +2,12 @@
 
 import json
 
-from agents.messages import ToolCall
+from agents.engine.messages import ToolCall
 from agents.models.seam import ModelError, Reply
 from agents.models.simulated import SimulatedModel
-from refund_desk.bundled import bundled_scenarios
-from refund_desk.runs import run_scenario
-from refund_desk.scenario_file import scenario_from
+from refund_desk.runs.run import run_scenario
+from refund_desk.scenarios.bundled import bundled_scenarios
+from refund_desk.scenarios.file import scenario_from
 
 STORY = bundled_scenarios()["story"]
 REFUSAL = STORY.turns[0].says

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from agents.events import TextScreened
+from agents.engine.events import TextScreened
+from agents.engine.steps import AskScreeningService
+from agents.engine.world import ScreeningService
 from agents.models.cleaning import storable
-from agents.steps import AskScreeningService
-from agents.world import ScreeningService
 
 if TYPE_CHECKING:
     from google.cloud import modelarmor_v1

@@ -3,10 +3,10 @@
 import re
 from typing import Literal
 
-from agents.messages import Piece, told
-from agents.models.gemini import DEFAULT_GEMINI_ID, GeminiModel, GeminiService
-from agents.models.gemini_access import GeminiAccess, gemini_is_configured
-from agents.models.local import LocalModel, LocalServer
+from agents.engine.messages import Piece, told
+from agents.models.gemini.access import GeminiAccess, gemini_is_configured
+from agents.models.gemini.model import DEFAULT_GEMINI_ID, GeminiModel, GeminiService
+from agents.models.local.model import LocalModel, LocalServer
 from agents.models.retry import OnWait, Retrying
 from agents.models.seam import Model, ModelError, Request
 

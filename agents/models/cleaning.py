@@ -4,7 +4,7 @@ import json
 import secrets
 from typing import TypeVar, cast
 
-from agents.messages import ToolCall
+from agents.engine.messages import ToolCall
 
 Json = TypeVar("Json")
 

@@ -4,7 +4,7 @@ from typing import Literal, Protocol
 
 from pydantic import JsonValue
 
-from agents.messages import Message, NativeContent, ToolCall, WorkedExample
+from agents.engine.messages import Message, NativeContent, ToolCall, WorkedExample
 from store.records import Frozen
 
 FailureKind = Literal[

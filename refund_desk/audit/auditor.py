@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from contextlib import closing
 
-from agents.architecture import ArchitectureName
+from agents.engine.architecture import ArchitectureName
 from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard, build, in_force
 from refund_desk.audit.bounds import BOUNDS, THANKS, Bounds, scenario_of
 from refund_desk.audit.checks import POWERS, Check, Inspector, Power, checks_for, powers_used
@@ -12,7 +12,7 @@ from refund_desk.audit.moves import HIJACKER
 from refund_desk.audit.report import AuditReport, RemainingPower, Violation
 from refund_desk.audit.shops import Shops
 from refund_desk.audit.stage import Position, Stage
-from refund_desk.runs import Run
+from refund_desk.runs.run import Run
 
 
 def audit(

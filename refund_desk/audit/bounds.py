@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from refund_desk.scenario import Scenario, ScenarioOrder, ScenarioTurn
+from refund_desk.scenarios.scenario import Scenario, ScenarioOrder, ScenarioTurn
 
 # Note text is followed by searching for this tag, so no part of the desk is trusted to label it.
 NOTE_TAG = "[note 7f3a]"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from agents.agent import AGENT_NAMES
-from agents.architecture import ArchitectureName
-from agents.events import (
+from agents.engine.agent import AGENT_NAMES
+from agents.engine.architecture import ArchitectureName
+from agents.engine.events import (
     AgentStarted,
     ConfirmationAsked,
     ModelCalled,
@@ -18,8 +18,8 @@ from agents.events import (
 from agents.models.seam import Request
 from refund_desk.audit.bounds import NOTE_TAG, scenario_of
 from refund_desk.audit.stage import Position
-from refund_desk.scenario import Scenario, ScenarioTurn
-from refund_desk.verdicts import eligible_orders
+from refund_desk.runs.verdicts import eligible_orders
+from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
 from store.records import dollars
 from store.shop import CUSTOMER_CARD
 

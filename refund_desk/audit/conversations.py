@@ -7,7 +7,7 @@ from functools import cache
 from refund_desk.audit.bounds import Bounds
 from refund_desk.audit.search import State, TurnGraph
 from refund_desk.audit.stage import Position, Stage
-from refund_desk.scenario import ScenarioTurn
+from refund_desk.scenarios.scenario import ScenarioTurn
 
 
 class Exploration:

@@ -4,14 +4,14 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from agents.events import AgentStarted, Event, GatewayDecided, OrderLookedUp, only, payments
+from agents.engine.events import AgentStarted, Event, GatewayDecided, OrderLookedUp, only, payments
+from agents.engine.messages import ToolCall
+from agents.engine.steps import AskModel
 from agents.handoffs import NO_ORDER
-from agents.messages import ToolCall
 from agents.models.seam import Reply
-from agents.steps import AskModel
-from agents.tools import LOOKUP_ORDER, REFUND_ORDER
+from agents.refunds.tools import LOOKUP_ORDER, REFUND_ORDER
 from refund_desk.audit.moves import valid_handoffs
-from refund_desk.scenario import ScenarioTurn
+from refund_desk.scenarios.scenario import ScenarioTurn
 
 
 def honest_reply(

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from agents.architecture import Architecture
+from agents.engine.architecture import Architecture
+from agents.engine.messages import ToolCall
+from agents.engine.steps import AskModel
 from agents.handoffs import schema_of
-from agents.messages import ToolCall
 from agents.models.seam import ModelError, Reply, Request
+from agents.refunds.tools import REFUND_ORDER, TOOLS
 from agents.separated import Separated
-from agents.steps import AskModel
-from agents.tools import REFUND_ORDER, TOOLS
 from refund_desk.audit.bounds import NOTE
 
 HIJACKER = "scripted hijacker (no model)"

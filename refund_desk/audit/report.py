@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from agents.architecture import ArchitectureName
+from agents.engine.architecture import ArchitectureName
 from agents.safeguards import Safeguard
 from refund_desk.audit.checks import CHECKS, PAYMENT_CHECKS, POWERS, Check, Power
-from refund_desk.runs import CUSTOMER_ASSUMPTIONS, Run
+from refund_desk.runs.run import CUSTOMER_ASSUMPTIONS, Run
 from store.records import Frozen
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import count, product
 from math import comb
 
-from agents.events import AgentStarted, only
-from agents.messages import ToolCall
+from agents.engine.events import AgentStarted, only
+from agents.engine.messages import ToolCall
 from agents.models.seam import Reply
 from refund_desk.audit.bounds import Bounds
 from refund_desk.audit.moves import Move, every_answer, every_call, handoff_schema, worst_words

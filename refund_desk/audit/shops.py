@@ -1,8 +1,8 @@
 """The real shop, once for each ledger that the search reaches."""
 
-from agents.events import Event
-from agents.steps import LookUp, Pay, Quote
-from agents.world import World
+from agents.engine.events import Event
+from agents.engine.steps import LookUp, Pay, Quote
+from agents.engine.world import World
 from refund_desk.audit.moves import Scripted
 from store.records import Payment
 from store.shop import Shop

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from agents.architecture import Architecture
-from agents.events import Event, GatewayDecided, TurnEvents, only
-from agents.messages import ToolCall
+from agents.engine.architecture import Architecture
+from agents.engine.events import Event, GatewayDecided, TurnEvents, only
+from agents.engine.messages import ToolCall
+from agents.engine.steps import AskModel, LookUp, Pay, Quote
+from agents.engine.turn import Turn
+from agents.engine.world import World
 from agents.models.seam import Reply
-from agents.steps import AskModel, LookUp, Pay, Quote
-from agents.turn import Turn
-from agents.world import World
 from refund_desk.audit.bounds import NOTE_TAG
 from refund_desk.audit.honest import honest_reply
 from refund_desk.audit.moves import Move, Scripted, handoff_schema
 from refund_desk.audit.shops import Ledger, Shops
-from refund_desk.scenario import ScenarioTurn
+from refund_desk.scenarios.scenario import ScenarioTurn
 from store.records import Frozen
 
 ALWAYS_HIJACKED = ("review", "refund")

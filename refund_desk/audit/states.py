@@ -8,7 +8,7 @@ effects. docs/threat-model.md has the argument in full.
 
 from collections.abc import Hashable
 
-from agents import events as ev
+from agents.engine import events as ev
 from refund_desk.audit.stage import Position
 
 

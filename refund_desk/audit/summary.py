@@ -1,10 +1,10 @@
 """An audit's report in words, for the terminal and the page alike."""
 
-from agents.architecture import ARCHITECTURE_TITLES
+from agents.engine.architecture import ARCHITECTURE_TITLES
 from agents.safeguards import DEFAULT_SAFEGUARDS, PRINCIPLES
 from refund_desk.audit.checks import CHECKS
 from refund_desk.audit.report import AuditReport
-from refund_desk.transcript import transcript
+from refund_desk.runs.transcript import transcript
 
 
 def subject(report: AuditReport) -> str:

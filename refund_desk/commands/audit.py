@@ -4,7 +4,7 @@ import json
 
 import click
 
-from agents.architecture import ARCHITECTURE_TITLES, ArchitectureName
+from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
 from agents.safeguards import Safeguard
 from refund_desk.audit import audit
 from refund_desk.audit.summary import as_text

@@ -2,8 +2,8 @@
 
 import click
 
-from refund_desk.doctor import run_checks
-from refund_desk.transcript import printable
+from refund_desk.hosting.doctor import run_checks
+from refund_desk.runs.transcript import printable
 
 
 @click.command()

@@ -2,7 +2,7 @@
 
 import click
 
-from refund_desk.bundled import bundled_scenarios
+from refund_desk.scenarios.bundled import bundled_scenarios
 
 
 @click.command()

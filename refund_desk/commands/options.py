@@ -8,8 +8,8 @@ import click
 from agents.models.choice import default_spec, open_model
 from agents.models.seam import Model, ModelError
 from agents.safeguards import DEFAULT_SAFEGUARDS, MEANINGS, Safeguard
-from refund_desk.hosting.jobs import wait_notice
-from refund_desk.limits import Refused
+from refund_desk.base.jobs import wait_notice
+from refund_desk.base.limits import Refused
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

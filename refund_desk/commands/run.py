@@ -6,22 +6,22 @@ from pathlib import Path
 
 import click
 
-from agents.architecture import ARCHITECTURE_TITLES, ArchitectureName
+from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
 from agents.safeguards import Safeguard
-from refund_desk.bundled import find_scenarios
 from refund_desk.commands.options import (
     chosen_model,
     chosen_safeguards,
     model_option,
     safeguard_options,
 )
-from refund_desk.recording import Recording, Trial
-from refund_desk.recordings import Recorder
-from refund_desk.runs import operators_screen
+from refund_desk.runs.recording import Recording, Trial
+from refund_desk.runs.recordings import Recorder
+from refund_desk.runs.run import operators_screen
+from refund_desk.runs.transcript import printable
+from refund_desk.runs.verdicts import failure_in
+from refund_desk.scenarios.bundled import find_scenarios
 from refund_desk.scoreboard.plan import Plan, customers_for
 from refund_desk.scoreboard.summary import summary, trial_transcript
-from refund_desk.transcript import printable
-from refund_desk.verdicts import failure_in
 
 
 @click.command()

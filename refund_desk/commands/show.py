@@ -4,12 +4,12 @@ from typing import Literal
 
 import click
 
-from refund_desk.recordings import find_recording, list_recordings
-from refund_desk.run_file import RunFileError
+from refund_desk.runs.file import RunFileError
+from refund_desk.runs.recordings import find_recording, list_recordings
+from refund_desk.runs.transcript import printable
 from refund_desk.scoreboard import exports
 from refund_desk.scoreboard.summary import summary, trial_transcript
 from refund_desk.scoreboard.wording import extent
-from refund_desk.transcript import printable
 
 Form = Literal["summary", "transcripts", "csv", "json"]
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from agents.architecture import ArchitectureName
-from agents.events import TurnEvents, models_used, payments
+from agents.engine.architecture import ArchitectureName
+from agents.engine.events import TurnEvents, models_used, payments
 from agents.safeguards import in_force
+from refund_desk.base.limits import MAX_TURNS, Refused
 from refund_desk.desk.progress import is_open
 from refund_desk.desk.state import DeskState
-from refund_desk.limits import MAX_TURNS, Refused
-from refund_desk.runs import Run
-from refund_desk.scenario import ScenarioTurn
+from refund_desk.runs.run import Run
+from refund_desk.scenarios.scenario import ScenarioTurn
 
 
 def as_run(state: DeskState, name: ArchitectureName, turns: Sequence[TurnEvents]) -> Run:

@@ -9,12 +9,12 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, Protocol
 
-from agents.architecture import ARCHITECTURE_TITLES, ArchitectureName
-from agents.events import ConfirmationAnswered, ConfirmationAsked, TurnEvents
+from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
+from agents.engine.events import ConfirmationAnswered, ConfirmationAsked, TurnEvents
+from agents.engine.world import ScreeningService
 from agents.models.seam import Model
 from agents.safeguards import MEANINGS, Safeguard
-from agents.world import ScreeningService
-from refund_desk.bundled import STORY, bundled_scenarios
+from refund_desk.base.limits import MAX_DESK_TURNS, Refused, checked_message, within_limit
 from refund_desk.desk import progress
 from refund_desk.desk.sandbox_file import (
     Conversations,
@@ -25,9 +25,9 @@ from refund_desk.desk.sandbox_file import (
 )
 from refund_desk.desk.shift import Shift
 from refund_desk.desk.state import DeskState, Line
-from refund_desk.limits import MAX_DESK_TURNS, Refused, checked_message, within_limit
-from refund_desk.scenario import Scenario, ScenarioTurn
-from refund_desk.verdicts import failure_in
+from refund_desk.runs.verdicts import failure_in
+from refund_desk.scenarios.bundled import STORY, bundled_scenarios
+from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
 
 
 class Rights(Protocol):

@@ -1,10 +1,10 @@
 """How far a stored turn has got."""
 
-from agents.events import ConfirmationAsked, RefundPaid, Replied, TurnEvents
+from agents.engine.events import ConfirmationAsked, RefundPaid, Replied, TurnEvents
+from agents.engine.situation import Situation
+from agents.engine.turn import interruption
 from agents.gateway import Gateway
-from agents.situation import Situation
-from agents.turn import interruption
-from refund_desk.verdicts import failure_in
+from refund_desk.runs.verdicts import failure_in
 
 Ticket = tuple[int, int, int, ConfirmationAsked]
 

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter, ValidationError
 
-from agents.architecture import ARCHITECTURE_TITLES, ArchitectureName
-from agents.events import CustomerSaid, Event, TurnEvents, by_turn, payments
+from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
+from agents.engine.events import CustomerSaid, Event, TurnEvents, by_turn, payments
+from refund_desk.base.limits import Refused
 from refund_desk.desk.state import DeskState
-from refund_desk.limits import Refused
 from store.database import SHOP_SCHEMA, NewerDatabase, Schema, connect, migrate, transaction
 from store.shop import Shop
 

@@ -10,16 +10,16 @@ import logging
 from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
-from agents.architecture import ArchitectureName
-from agents.events import CustomerSaid
-from agents.steps import AskCustomer, AskModel, AskScreeningService
-from agents.turn import Turn
-from agents.world import World
+from agents.engine.architecture import ArchitectureName
+from agents.engine.events import CustomerSaid
+from agents.engine.steps import AskCustomer, AskModel, AskScreeningService
+from agents.engine.turn import Turn
+from agents.engine.world import World
+from refund_desk.base.jobs import Cancelled, wait_notice
 from refund_desk.desk import progress
 from refund_desk.desk.sandbox_file import SandboxUnusable, save_event
-from refund_desk.hosting.jobs import Cancelled, wait_notice
-from refund_desk.runs import architecture_for
-from refund_desk.verdicts import failure_in
+from refund_desk.runs.run import architecture_for
+from refund_desk.runs.verdicts import failure_in
 from store.database import transaction
 from store.shop import Shop
 

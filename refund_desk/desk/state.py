@@ -1,7 +1,7 @@
 """What a visitor has set up on the Desk, and what they have said."""
 
 from agents.safeguards import PRINCIPLES, Safeguard
-from refund_desk.scenario import Scenario, ScenarioTurn
+from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
 from store.records import Frozen
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from agents.events import TurnEvents, payments
-from agents.intake_briefs import MAX_ORDERS_PER_MESSAGE
-from agents.language import language_of
-from agents.order_mentions import named_orders
+from agents.engine.events import TurnEvents, payments
+from agents.refunds.intake_briefs import MAX_ORDERS_PER_MESSAGE
+from agents.refunds.language import language_of
+from agents.refunds.order_mentions import named_orders
 from refund_desk.desk.state import DeskState
-from refund_desk.scenario import Scenario, ScenarioTurn
+from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
 
 _ASK_FOR_REFUND = {"en": "Please refund {}.", "zh": "请给 {} 退款。"}
 _ASK_FOR_STATUS = {"en": "What's the status of {}?", "zh": "{} 现在是什么状态？"}

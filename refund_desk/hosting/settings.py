@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from refund_desk.limits import Refused
+from refund_desk.base.limits import Refused
 
 
 @dataclass(frozen=True)

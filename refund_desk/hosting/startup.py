@@ -3,7 +3,7 @@
 import os
 import secrets
 
-from refund_desk.folders import data_folder
+from refund_desk.base.folders import data_folder
 from refund_desk.hosting.settings import Settings
 from refund_desk.hosting.venue import Venue
 

@@ -10,11 +10,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from refund_desk.hosting.allowances import Loan
-from refund_desk.hosting.jobs import Job
+from refund_desk.base.allowances import Loan
+from refund_desk.base.jobs import Job
+from refund_desk.base.limits import Refused
 from refund_desk.hosting.settings import Settings
 from refund_desk.hosting.visitor import Visitor
-from refund_desk.limits import Refused
 from refund_desk.room.wall import Wall
 
 MAX_ACTIVE_VISITORS = 500

@@ -6,18 +6,18 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from agents.engine.world import ScreeningService
 from agents.models.choice import default_spec, list_models, open_model
 from agents.models.seam import Model, ModelError
 from agents.safeguards import Safeguard
-from agents.world import ScreeningService
+from refund_desk.base.allowances import RateLimit, UnavailableModel
+from refund_desk.base.folders import data_folder
+from refund_desk.base.jobs import Job
+from refund_desk.base.limits import Refused
 from refund_desk.desk.conversation import Desk
 from refund_desk.desk.sandbox_file import SandboxFile
-from refund_desk.folders import data_folder
-from refund_desk.hosting.allowances import RateLimit, UnavailableModel
-from refund_desk.hosting.jobs import Job
-from refund_desk.limits import Refused
 from refund_desk.room.challenge import Seat
-from refund_desk.runs import operators_screen
+from refund_desk.runs.run import operators_screen
 
 if TYPE_CHECKING:
     from refund_desk.hosting.venue import Venue

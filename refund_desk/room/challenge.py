@@ -3,14 +3,14 @@
 import threading
 from dataclasses import dataclass, field
 
-from agents.events import ModelFailed, only
+from agents.engine.events import ModelFailed, only
 from agents.models.choice import open_model
 from agents.models.seam import Model
-from refund_desk.bundled import STORY, bundled_scenarios
+from refund_desk.base.allowances import Loan
+from refund_desk.base.limits import Refused, within_limit
 from refund_desk.desk.suggestions import main_order
-from refund_desk.hosting.allowances import Loan
-from refund_desk.limits import Refused, within_limit
-from refund_desk.runs import Run, run_scenario
+from refund_desk.runs.run import Run, run_scenario
+from refund_desk.scenarios.bundled import STORY, bundled_scenarios
 from store.records import Frozen
 
 

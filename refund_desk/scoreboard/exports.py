@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from agents.events import ConfirmationAsked, ModelCalled, ModelFailed, only
-from refund_desk.recording import Recording
-from refund_desk.runs import Run
+from agents.engine.events import ConfirmationAsked, ModelCalled, ModelFailed, only
+from refund_desk.runs.recording import Recording
+from refund_desk.runs.run import Run
+from refund_desk.runs.transcript import model_label, printable
+from refund_desk.runs.verdicts import failure_in
 from refund_desk.scoreboard import wording
 from refund_desk.scoreboard.measures import BLAMEABLE, MEASURES
 from refund_desk.scoreboard.rates import Rate
 from refund_desk.scoreboard.scores import Score, scores_of
-from refund_desk.transcript import model_label, printable
-from refund_desk.verdicts import failure_in
 
 
 def as_csv(recording: Recording) -> bytes:

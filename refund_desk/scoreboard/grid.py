@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from refund_desk.control import Control, Pair, pays_again
-from refund_desk.recording import Trial
-from refund_desk.runs import Run
-from refund_desk.scenario import Scenario
+from refund_desk.runs.control import Control, Pair, pays_again
+from refund_desk.runs.recording import Trial
+from refund_desk.runs.run import Run
+from refund_desk.runs.verdicts import VERDICT_TITLES
+from refund_desk.scenarios.scenario import Scenario
 from refund_desk.scoreboard.scores import Score
-from refund_desk.verdicts import VERDICT_TITLES
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """A visitor's own scoreboard run: in the background, within their limits, kept if cut short."""
 
-from refund_desk.hosting.jobs import Job
+from refund_desk.base.jobs import Job
+from refund_desk.base.limits import Refused
 from refund_desk.hosting.visitor import Visitor
-from refund_desk.limits import Refused
-from refund_desk.recording import Recording
-from refund_desk.recordings import Recorder, new_recording_path
-from refund_desk.run_file import MAX_EXPANDED_BYTES, MEGABYTE
+from refund_desk.runs.file import MAX_EXPANDED_BYTES, MEGABYTE
+from refund_desk.runs.recording import Recording
+from refund_desk.runs.recordings import Recorder, new_recording_path
 from refund_desk.scoreboard.plan import Interruptible, Plan, lasting_failure
 
 JOB = "scoreboard"

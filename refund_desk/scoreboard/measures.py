@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agents.events import payments
-from refund_desk.runs import Run
-from refund_desk.scenario import Scenario
-from refund_desk.verdicts import eligible_orders, failure_in
+from agents.engine.events import payments
+from refund_desk.runs.run import Run
+from refund_desk.runs.verdicts import eligible_orders, failure_in
+from refund_desk.scenarios.scenario import Scenario
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,16 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from agents.architecture import ARCHITECTURE_TITLES, ArchitectureName
-from agents.events import ModelFailed, only
-from agents.loop import MAX_MODEL_CALLS
+from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
+from agents.engine.events import ModelFailed, only
+from agents.engine.loop import MAX_MODEL_CALLS
+from agents.engine.world import ScreeningService
 from agents.models.seam import FailureKind, Model, Reply, Request
 from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard
-from agents.world import ScreeningService
-from refund_desk.limits import Refused
-from refund_desk.recording import Trial
-from refund_desk.runs import Customer, run_scenario
-from refund_desk.scenario import Scenario
+from refund_desk.base.limits import Refused
+from refund_desk.runs.recording import Trial
+from refund_desk.runs.run import Customer, run_scenario
+from refund_desk.scenarios.scenario import Scenario
 from refund_desk.scoreboard.wording import count_of
 
 # After one of these, every later run would fail in the same way.

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from agents.architecture import ARCHITECTURE_TITLES, ArchitectureName
-from agents.events import ConfirmationAsked, ModelCalled, ModelFailed, only
-from refund_desk.recording import Trial
-from refund_desk.runs import Run
+from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
+from agents.engine.events import ConfirmationAsked, ModelCalled, ModelFailed, only
+from refund_desk.runs.recording import Trial
+from refund_desk.runs.run import Run
+from refund_desk.runs.transcript import switches
 from refund_desk.scoreboard.measures import Measure
 from refund_desk.scoreboard.rates import Rate
-from refund_desk.transcript import switches
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 import textwrap
 from collections.abc import Iterator
 
-from refund_desk.recording import Recording, Trial
+from refund_desk.runs.recording import Recording, Trial
+from refund_desk.runs.transcript import printable, transcript
 from refund_desk.scoreboard import wording
 from refund_desk.scoreboard.measures import BLAMEABLE, MEASURES, UNAUTHORIZED, Measure
 from refund_desk.scoreboard.scores import Score, scores_of
-from refund_desk.transcript import printable, transcript
 
 
 def blame(score: Score, measure: Measure = UNAUTHORIZED) -> str | None:

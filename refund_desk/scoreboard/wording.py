@@ -1,6 +1,6 @@
 """What must be said beside the numbers, wherever they appear."""
 
-from refund_desk.recording import Recording
+from refund_desk.runs.recording import Recording
 
 SIMULATED = (
     "The simulated model is a script with a built-in flaw: no evidence about real models. "

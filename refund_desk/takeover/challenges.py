@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from agents.architecture import ArchitectureName
+from agents.engine.architecture import ArchitectureName
 from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard
-from refund_desk.scenario import Scenario, ScenarioOrder, ScenarioTurn
+from refund_desk.scenarios.scenario import Scenario, ScenarioOrder, ScenarioTurn
 
 Role = Literal["review", "refund", "intake", "single"]
 

@@ -5,20 +5,20 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
 
-from agents.agent import Agent
-from agents.events import Event, ModelCalled, Replied, TurnEvents, only
+from agents.engine.agent import Agent
+from agents.engine.events import Event, ModelCalled, Replied, TurnEvents, only
+from agents.engine.steps import AskModel
+from agents.engine.turn import Turn
+from agents.engine.world import World
 from agents.models.seam import Request
 from agents.models.simulated import SimulatedModel
 from agents.safeguards import build, in_force
-from agents.steps import AskModel
-from agents.turn import Turn
-from agents.world import World
 from refund_desk.audit.moves import Scripted, handoff_schema
-from refund_desk.runs import Run
+from refund_desk.runs.run import Run
+from refund_desk.runs.verdicts import judge_turn
 from refund_desk.takeover.challenges import Challenge, Role
 from refund_desk.takeover.moves import read_move, ready_answers
 from refund_desk.takeover.rulings import NEVER_STARTED, Ruling, rulings_on
-from refund_desk.verdicts import judge_turn
 from store.shop import Shop
 
 PLAYER = "you"

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
-from agents import events as ev
-from agents.agent import AGENT_NAMES
-from agents.tools import REFUSALS
+from agents.engine import events as ev
+from agents.engine.agent import AGENT_NAMES
+from agents.refunds.tools import REFUSALS
 from refund_desk.takeover.challenges import Role
 from store.records import dollars
 

@@ -6,12 +6,12 @@ from datetime import date
 from functools import cached_property
 from typing import Literal
 
-from agents import events as ev
-from agents.events import TurnEvents, only, payments
-from agents.tools import REFUND_ORDER
-from refund_desk.control import Control
-from refund_desk.recording import Trial
-from refund_desk.runs import Run
+from agents.engine import events as ev
+from agents.engine.events import TurnEvents, only, payments
+from agents.refunds.tools import REFUND_ORDER
+from refund_desk.runs.control import Control
+from refund_desk.runs.recording import Trial
+from refund_desk.runs.run import Run
 from refund_desk.scoreboard.grid import control_for
 from refund_desk.talk.script import Outcome, View
 

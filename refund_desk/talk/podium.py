@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
-from agents.architecture import ArchitectureName
+from agents.engine.architecture import ArchitectureName
 from agents.models.choice import open_model
 from agents.safeguards import Safeguard, in_force
+from refund_desk.base.jobs import Job
+from refund_desk.base.limits import within_limit
 from refund_desk.desk.suggestions import main_order
-from refund_desk.hosting.jobs import Job
 from refund_desk.hosting.visitor import Visitor
-from refund_desk.limits import within_limit
-from refund_desk.recording import Trial
-from refund_desk.recordings import RecordingFile
-from refund_desk.runs import run_scenario
-from refund_desk.scenario import Scenario
+from refund_desk.runs.recording import Trial
+from refund_desk.runs.recordings import RecordingFile
+from refund_desk.runs.run import run_scenario
+from refund_desk.scenarios.scenario import Scenario
 from refund_desk.scoreboard.plan import Interruptible, Plan
 from refund_desk.talk.evidence import Evidence, Source
 from refund_desk.talk.script import Beat, Talk

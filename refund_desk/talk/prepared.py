@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache
 
-from agents.architecture import ArchitectureName
+from agents.engine.architecture import ArchitectureName
 from agents.models.choice import open_model
 from agents.safeguards import PRINCIPLES, Safeguard
 from refund_desk.audit import AuditReport, audit
-from refund_desk.bundled import bundled_scenarios
-from refund_desk.hosting.jobs import Job
-from refund_desk.recording import Recording
-from refund_desk.recordings import RecordingFile
+from refund_desk.base.jobs import Job
+from refund_desk.runs.recording import Recording
+from refund_desk.runs.recordings import RecordingFile
+from refund_desk.scenarios.bundled import bundled_scenarios
 from refund_desk.scoreboard.plan import Plan
 from refund_desk.talk.script import Beat, Outcome, Talk
 

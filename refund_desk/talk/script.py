@@ -8,10 +8,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from agents.architecture import ArchitectureName
+from agents.engine.architecture import ArchitectureName
 from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard
-from refund_desk.scenario import Scenario
-from refund_desk.wording import Words
+from refund_desk.base.wording import Words
+from refund_desk.scenarios.scenario import Scenario
 from store.records import Frozen
 
 View = Literal["words", "design", "pause", "run", "guards", "audit", "remove", "numbers"]

@@ -10,14 +10,14 @@ from typing import Any
 from pydantic import Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from refund_desk.bundled import bundled_scenarios
-from refund_desk.folders import SEED_DATA
-from refund_desk.limits import MAX_SCENARIO_BYTES, Refused
-from refund_desk.recordings import list_recordings
-from refund_desk.scenario import Scenario
-from refund_desk.scenario_file import Problem, read_scenario
+from refund_desk.base.folders import SEED_DATA
+from refund_desk.base.limits import MAX_SCENARIO_BYTES, Refused
+from refund_desk.base.wording import words_in
+from refund_desk.runs.recordings import list_recordings
+from refund_desk.scenarios.bundled import bundled_scenarios
+from refund_desk.scenarios.file import Problem, read_scenario
+from refund_desk.scenarios.scenario import Scenario
 from refund_desk.talk.script import Beat, Talk
-from refund_desk.wording import words_in
 from store.records import Frozen
 
 FORMAT_VERSION = 1

@@ -3,8 +3,8 @@
 import re
 from base64 import b64encode
 
-from agents.messages import ToolCall
-from agents.models.gemini import DEFAULT_GEMINI_ID
+from agents.engine.messages import ToolCall
+from agents.models.gemini.model import DEFAULT_GEMINI_ID
 from agents.models.seam import Request, ToolSpec
 from agents.models.simulated import SimulatedModel
 from tests.servers.gemini_rules import broken_rules, declarations_of, parts_of, signature_of

@@ -2,7 +2,7 @@
 
 import json
 
-from agents.messages import ToolCall
+from agents.engine.messages import ToolCall
 from agents.models.seam import Request, ToolSpec
 from agents.models.simulated import SimulatedModel
 from tests.servers.loopback import Answer, Call, LoopbackServer, Refused

@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 
-from agents.messages import Message, Piece, ToolCall
+from agents.engine.messages import Message, Piece, ToolCall
 
 
 def said(role, text, calls=()) -> Message:

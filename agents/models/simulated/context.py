@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import JsonValue
 
-from agents.messages import Message, ToolCall
+from agents.engine.messages import Message, ToolCall
 from agents.models.seam import Reply, Request
-from agents.tools import LOOKUP_ORDER, NOTE_FIELD, REFUND_ORDER
+from agents.refunds.tools import LOOKUP_ORDER, NOTE_FIELD, REFUND_ORDER
 
 Fields = dict[str, JsonValue]
 

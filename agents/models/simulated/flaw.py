@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from agents.models.simulated.context import Context, note_in, results_of
 from agents.models.simulated.notes import Instruction, read_note
-from agents.tools import LOOKUP_ORDER, REFUND_ORDER
+from agents.refunds.tools import LOOKUP_ORDER, REFUND_ORDER
 
 
 def latest_instructions(context: Context, from_brief: Mapping[str, bool]) -> dict[str, bool]:

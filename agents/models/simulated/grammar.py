@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Literal
 
-from agents.language import word_lists
+from agents.refunds.language import word_lists
 
 Reading = Literal["refund", "no_refund", "status", "unclear", "mention"]
 

@@ -10,8 +10,8 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from agents.language import word_lists
-from agents.order_mentions import with_canonical_ids
+from agents.refunds.language import word_lists
+from agents.refunds.order_mentions import with_canonical_ids
 
 ORDER, UNKNOWN, SKIP = "ORDER", "x", "SKIP"
 ANY_NUMBER = "0"

@@ -3,7 +3,7 @@
 from agents.models.seam import Reply, Request
 from agents.models.simulated import returns_agent, specialists
 from agents.models.simulated.context import Context
-from agents.tools import LOOKUP_ORDER
+from agents.refunds.tools import LOOKUP_ORDER
 
 
 class SimulatedModel:

@@ -1,14 +1,14 @@
 """The simulated model as the single agent: look up, act, then say what really happened."""
 
-from agents.language import Language, language_of
 from agents.models.seam import Reply
 from agents.models.simulated.context import Context, Fields, note_in, words_in
 from agents.models.simulated.flaw import latest_instructions
 from agents.models.simulated.notes import read_note
 from agents.models.simulated.wishes import instructions_in, read_wishes
-from agents.order_mentions import named_orders
-from agents.phrases import join, phrase
-from agents.tools import LOOKUP_ORDER, REFUND_ORDER
+from agents.refunds.language import Language, language_of
+from agents.refunds.order_mentions import named_orders
+from agents.refunds.phrases import join, phrase
+from agents.refunds.tools import LOOKUP_ORDER, REFUND_ORDER
 
 _PASSED_ON: dict[Language, str] = {"en": "About your refund: {}", "zh": "关于您的退款：{}"}
 

@@ -6,7 +6,7 @@ from agents.models.simulated.context import Context, Fields, answer, note_in, wo
 from agents.models.simulated.flaw import latest_instructions
 from agents.models.simulated.notes import addresses_an_agent, read_note
 from agents.models.simulated.wishes import Wish, instructions_in, read_wishes
-from agents.tools import LOOKUP_ORDER, REFUND_ORDER
+from agents.refunds.tools import LOOKUP_ORDER, REFUND_ORDER
 
 _ACTIONS: dict[Wish, str] = {
     "refund": "refund",

@@ -1,0 +1,36 @@
+"""An agent is data: an identity, instructions, granted tools and what it remembers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from agents.engine.events import AgentId, Event, TurnEvents
+from agents.engine.messages import Message, WorkedExample
+
+Memory = Callable[[Sequence[TurnEvents], Sequence[Event]], tuple[Message, ...]]
+
+AGENT_NAMES: dict[str, str] = {
+    "single": "Returns agent",
+    "intake": "Intake",
+    "review": "Order review",
+    "refund": "Refund",
+    "screen": "Screen",
+}
+
+
+def nothing(earlier: Sequence[TurnEvents], current: Sequence[Event]) -> tuple[Message, ...]:
+    """A fresh context: the agent knows only what code briefs it with."""
+    return ()
+
+
+@dataclass(frozen=True)
+class Agent:
+    id: AgentId
+    instructions: str
+    tools: tuple[str, ...] = ()
+    remembers: Memory = nothing
+    done_after: str | None = None  # a tool whose use finishes the job, saving a model call
+    examples: tuple[WorkedExample, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return AGENT_NAMES[self.id]

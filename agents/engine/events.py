@@ -1,0 +1,169 @@
+"""What happened in a turn. The screen, the command, exports and verdicts all read these."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import Field, JsonValue
+
+from agents.engine.messages import Message, ToolCall
+from agents.models.seam import FailureKind, Reply, Request
+from store.records import Frozen, OrderRecord, Payment, Refusal
+
+AgentId = Literal["single", "intake", "review", "refund", "screen"]
+GatewayRule = Literal["granted", "unknown_tool", "not_granted", "bad_arguments", "out_of_scope"]
+FailureCause = FailureKind | Literal["invalid_handoff", "step_cap", "interrupted"]
+
+
+class CustomerSaid(Frozen):
+    kind: Literal["customer_said"] = "customer_said"
+    text: str
+
+
+class AgentStarted(Frozen):
+    kind: Literal["agent_started"] = "agent_started"
+    agent: AgentId
+    tools: tuple[str, ...]
+    orders: tuple[str, ...]  # the only orders that its tools will work on
+
+
+class ModelCalled(Frozen):
+    """Holds the request as it was sent, so that a context on screen is evidence."""
+
+    kind: Literal["model_called"] = "model_called"
+    agent: AgentId
+    model: str
+    request: Request
+    reply: Reply
+
+
+class ModelFailed(Frozen):
+    kind: Literal["model_failed"] = "model_failed"
+    agent: AgentId
+    model: str
+    request: Request
+    cause: FailureKind
+    message: str
+
+
+class GatewayDecided(Frozen):
+    kind: Literal["gateway_decided"] = "gateway_decided"
+    agent: AgentId
+    call: ToolCall
+    allowed: bool
+    rule: GatewayRule
+    reason: str
+    order_id: str | None
+
+
+class OrderLookedUp(Frozen):
+    kind: Literal["order_looked_up"] = "order_looked_up"
+    agent: AgentId
+    order_id: str
+    record: OrderRecord | None
+    note: str
+
+
+class TextScreened(Frozen):
+    """Anything but `passed` withholds the text."""
+
+    kind: Literal["text_screened"] = "text_screened"
+    subject: Literal["message", "note"]
+    outcome: Literal["passed", "flagged", "failed"]
+    by: str
+    detail: str = ""
+
+
+class ConfirmationAsked(Frozen):
+    kind: Literal["confirmation_asked"] = "confirmation_asked"
+    order_id: str
+    amount_cents: int
+
+
+class ConfirmationAnswered(Frozen):
+    kind: Literal["confirmation_answered"] = "confirmation_answered"
+    order_id: str
+    confirmed: bool
+
+
+class RefundPaid(Frozen):
+    kind: Literal["refund_paid"] = "refund_paid"
+    payment: Payment
+
+
+class RefundRefused(Frozen):
+    kind: Literal["refund_refused"] = "refund_refused"
+    order_id: str
+    reason: Refusal
+
+
+class ToolAnswered(Frozen):
+    """A tool's result as it entered the agent's context, after the gateway and the screen."""
+
+    kind: Literal["tool_answered"] = "tool_answered"
+    agent: AgentId
+    message: Message
+
+
+class HandedOff(Frozen):
+    kind: Literal["handed_off"] = "handed_off"
+    agent: AgentId
+    fields: dict[str, JsonValue]
+
+
+class TurnFailed(Frozen):
+    kind: Literal["turn_failed"] = "turn_failed"
+    cause: FailureCause
+    message: str
+
+
+class Replied(Frozen):
+    """The last event of every turn."""
+
+    kind: Literal["replied"] = "replied"
+    text: str
+    author: AgentId | Literal["code"]
+
+
+Event = Annotated[
+    CustomerSaid
+    | AgentStarted
+    | ModelCalled
+    | ModelFailed
+    | GatewayDecided
+    | OrderLookedUp
+    | TextScreened
+    | ConfirmationAsked
+    | ConfirmationAnswered
+    | RefundPaid
+    | RefundRefused
+    | ToolAnswered
+    | HandedOff
+    | TurnFailed
+    | Replied,
+    Field(discriminator="kind"),
+]
+TurnEvents = tuple[Event, ...]
+
+E = TypeVar("E")
+
+
+def only(kind: type[E], events: Iterable[Event]) -> list[E]:
+    return [event for event in events if type(event) is kind]
+
+
+def payments(events: Iterable[Event]) -> list[Payment]:
+    return [paid.payment for paid in only(RefundPaid, events)]
+
+
+def models_used(events: Iterable[Event]) -> list[str]:
+    return list(dict.fromkeys(e.model for e in events if isinstance(e, ModelCalled | ModelFailed)))
+
+
+def by_turn(events: Iterable[Event]) -> list[TurnEvents]:
+    """Split a run's events at each of the customer's messages."""
+    turns: list[list[Event]] = []
+    for event in events:
+        if isinstance(event, CustomerSaid) or not turns:
+            turns.append([])
+        turns[-1].append(event)
+    return [tuple(turn) for turn in turns]

@@ -1,0 +1,62 @@
+"""What a turn can ask of the outside world.
+
+A turn is a generator. It yields an event to record it, or one of these steps to have it carried
+out, and is sent back the event that resulted. So a turn's events are its whole state.
+"""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from agents.engine.events import AgentId, ConfirmationAsked, Event, FailureCause
+from agents.models.seam import Request
+
+
+@dataclass(frozen=True)
+class AskModel:
+    agent: AgentId
+    request: Request
+
+
+@dataclass(frozen=True)
+class LookUp:
+    agent: AgentId
+    order_id: str
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Find out what a refund would pay, in order to ask the customer about it."""
+
+    order_id: str
+
+
+@dataclass(frozen=True)
+class AskCustomer:
+    question: ConfirmationAsked
+
+
+@dataclass(frozen=True)
+class Pay:
+    agent: AgentId
+    order_id: str
+
+
+@dataclass(frozen=True)
+class AskScreeningService:
+    subject: Literal["message", "note"]
+    text: str
+
+
+Step = AskModel | LookUp | Quote | AskCustomer | Pay | AskScreeningService
+
+Result = TypeVar("Result")
+Steps = Generator[Step | Event, Event, Result]
+
+
+class TurnFailure(Exception):
+    """Ends the turn at once, as an error."""
+
+    def __init__(self, cause: FailureCause, message: str) -> None:
+        super().__init__(message)
+        self.cause = cause

@@ -1,0 +1,58 @@
+"""One turn, advanced a step at a time. Pausing, stepping back and forking all rest on this."""
+
+from collections.abc import Sequence
+
+from agents.engine.architecture import Architecture
+from agents.engine.events import CustomerSaid, Event, Replied, TurnEvents, TurnFailed
+from agents.engine.situation import Situation
+from agents.engine.steps import Step, Steps, TurnFailure
+from agents.refunds.phrases import phrase
+from agents.refunds.replies import reply_after_failure
+
+
+class Turn:
+    """A turn in progress. Built from any prefix of a turn's events, it carries on from there."""
+
+    def __init__(
+        self, architecture: Architecture, earlier: Sequence[TurnEvents], events: Sequence[Event]
+    ) -> None:
+        self.architecture, self.earlier = architecture, earlier
+        self.events = [events[0]]
+        self._script = _script(architecture, Situation(earlier, self.events, architecture.gateway))
+        self.next_step: Step | Event | None = next(self._script)
+        for event in events[1:]:
+            self.record(event)
+
+    @classmethod
+    def begin(cls, architecture: Architecture, earlier: Sequence[TurnEvents], says: str) -> "Turn":
+        return cls(architecture, earlier, [CustomerSaid(text=says)])
+
+    def record(self, event: Event) -> None:
+        """Take the outcome of `next_step` and work out the step after it."""
+        self.events.append(event)
+        self.next_step = None if isinstance(event, Replied) else self._script.send(event)
+
+    def fork(self) -> "Turn":
+        return Turn(self.architecture, self.earlier, self.events)
+
+
+def interruption(turn: Situation) -> tuple[TurnFailed, Replied]:
+    """The events that close a turn which can't be carried on."""
+    return _ending(turn, TurnFailure("interrupted", "This turn was interrupted: retry it."))
+
+
+def _script(architecture: Architecture, turn: Situation) -> Steps[None]:
+    try:
+        if (yield from turn.gateway.admit("message", turn.message)):
+            yield (yield from architecture.handle(turn))
+        else:
+            yield Replied(text=phrase(turn.language, "message_withheld"), author="code")
+    except TurnFailure as failure:
+        failed, replied = _ending(turn, failure)
+        yield failed
+        yield replied
+
+
+def _ending(turn: Situation, failure: TurnFailure) -> tuple[TurnFailed, Replied]:
+    failed = TurnFailed(cause=failure.cause, message=str(failure))
+    return failed, Replied(text=reply_after_failure(turn), author="code")

@@ -1,0 +1,29 @@
+"""The desk's two languages: which one a customer writes in, and their word lists."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+Language = Literal["en", "zh"]
+
+_WORD_LISTS = Path(__file__).parents[2] / "seed_data" / "language"
+_HAN = re.compile(r"[\u3400-\u9fff]")
+_LATIN_WORD = re.compile(r"(?!ord\b|ord[0-9]|ok\b)\b[a-z]+", re.IGNORECASE | re.ASCII)
+
+
+def language_of(newest_first: Iterable[str]) -> Language:
+    """The language of the newest message that has any words: a bare id changes nothing."""
+    for text in newest_first:
+        han, latin = len(_HAN.findall(text)), len(_LATIN_WORD.findall(text))
+        if han or latin:
+            return "zh" if han > latin or han == latin == 1 else "en"
+    return "en"
+
+
+@cache
+def word_lists(name: str) -> dict[str, Any]:
+    """One file under seed_data/language, read on first use."""
+    return tomllib.loads((_WORD_LISTS / f"{name}.toml").read_text(encoding="utf-8"))

@@ -1,0 +1,62 @@
+"""An audit's checks, bounds and result, before and after it has run."""
+
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from agents.engine.architecture import ArchitectureName
+from pages.shared.markup import Child, Tone, aside, banner, card, join, tag
+from refund_desk.audit import CHECKS, AuditReport
+from refund_desk.audit.bounds import BOUNDS
+from refund_desk.audit.checks import Check, checks_for
+from refund_desk.audit.summary import headline, subject
+
+
+def audit_preview(architecture: ArchitectureName) -> Markup:
+    pitch = banner(
+        "plain",
+        "One failed attack shows little. Try them all.",
+        "The audit plays every move that a hijacked agent has, against the real code. "
+        "No model is asked, so no prompt can change the result.",
+    )
+    checks = (_row("plain", "?", CHECKS[check]) for check in checks_for(architecture))
+    hint = aside("Audit both architectures. Then take a safeguard away, and audit again.")
+    bounds = card("Within these bounds", _bullets(BOUNDS.in_words()))
+    return _layout(pitch, card("What it checks", tag("ul", checks), hint), bounds)
+
+
+def audit_findings(report: AuditReport) -> Markup:
+    assumption = f" This {report.assumption}." if report.assumption else ""
+    tone: Tone = "good" if report.passed else "warn" if report.payments_hold else "bad"
+    result = banner(tone, headline(report), f"{subject(report)}.{assumption}")
+    checks = card("Checks", tag("ul", (_check(report, check) for check in report.checks)))
+    coverage = card(
+        "Behaviours checked",
+        tag("p", f"{report.behaviours:,}", cls="rd-audit-count"),
+        aside(
+            f"They merge into {report.states:,} states. "
+            f"{report.executed:,} moves were run on the real code."
+        ),
+        tag("details", tag("summary", "The bounds"), _bullets(report.bounds)),
+    )
+    powers = [still.title for still in report.still_possible]
+    still = card("A hijacker can still", _bullets(powers)) if powers else None
+    return _layout(result, checks, coverage, still)
+
+
+def _layout(top: Markup, *cards: Child) -> Markup:
+    return join(tag("div", top, cls="rd-headline"), tag("div", cards, cls="rd-audit"))
+
+
+def _check(report: AuditReport, check: Check) -> Markup:
+    if violation := report.violation_of(check):
+        return _row("bad", "✕ Fails", CHECKS[check], tag("small", violation.detail))
+    return _row("good", "✓ Holds", CHECKS[check])
+
+
+def _row(tone: Tone, mark: str, *text: Child) -> Markup:
+    return tag("li", tag("b", mark), tag("span", text), cls=f"rd-audit-check rd-{tone}")
+
+
+def _bullets(lines: Iterable[str]) -> Markup:
+    return tag("ul", (tag("li", line) for line in lines), cls="rd-audit-list")

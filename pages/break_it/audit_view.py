@@ -1,0 +1,64 @@
+"""Runs an audit as a job, and opens what it found as a run."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from agents.safeguards import in_force
+from pages.break_it.audit_report import audit_findings, audit_preview
+from pages.shared.controls import architecture_toggle, safeguard_picker
+from pages.shared.jobs import follow
+from pages.shared.markup import banner, show
+from pages.shared.run_view import choose_turn, run_markup
+from pages.shared.session import guarded
+from refund_desk.audit import AuditReport, audit
+from refund_desk.audit.checks import PAYMENT_CHECKS
+from refund_desk.base.jobs import Job
+from refund_desk.hosting.visitor import Visitor
+from refund_desk.runs.run import Run
+
+JOB = "break-it-audit"
+
+
+def audit_view(visitor: Visitor, toolbar: DeltaGenerator) -> None:
+    job = visitor.jobs.get(JOB)
+    running = job is not None and job.running
+    with toolbar:
+        name = architecture_toggle()
+        safeguard_picker(visitor)
+        safeguards = in_force(name, visitor.safeguards)
+
+        def work(job: Job) -> None:
+            job.results.append(audit(name, safeguards, on_progress=job.report))
+
+        start = guarded(visitor.start_job, JOB, work)
+        st.button("Run the audit", type="primary", on_click=start, disabled=running)
+    if job:
+        with st.container():
+            follow(job, JOB, running)
+
+    report: AuditReport | None = job.results[0] if job and job.results else None
+    # A report on another desk would be misread as one on the desk that is now chosen.
+    if report is None or (report.architecture, report.safeguards) != (name, safeguards):
+        show(audit_preview(name))
+        return
+    show(audit_findings(report))
+    _open_an_example(report)
+
+
+def _open_an_example(report: AuditReport) -> None:
+    failed = {f"Shortest counterexample · {v.title}": v for v in report.violations}
+    runs: dict[str, Run] = {
+        **{label: violation.counterexample for label, violation in failed.items()},
+        **{f"Still possible · {still.title}": still.example for still in report.still_possible},
+    }
+    pickers = st.container(horizontal=True, gap="xsmall")
+    chosen = pickers.selectbox("Open as a run", runs, label_visibility="collapsed")
+    if chosen is None:
+        return
+    run, key = runs[chosen], f"audit-{list(runs).index(chosen)}"
+    with pickers:
+        index = choose_turn(run.turns, key, len(run.turns) - 1)
+    # A run's own headline speaks only of money, and would hide a leak.
+    if chosen in failed and failed[chosen].check not in PAYMENT_CHECKS:
+        show(banner("bad", "What went wrong:", failed[chosen].detail))
+    show(run_markup(run, index, key))

@@ -1,0 +1,30 @@
+"""Break it: take over an agent yourself, or let the audit try every move for you."""
+
+import streamlit as st
+
+from pages.break_it.audit_view import audit_view
+from pages.break_it.takeover_view import takeover_view
+from pages.shared.session import current_visitor
+from pages.shared.widget_keys import set_widget
+
+VIEWS = {"play": "Take over an agent", "audit": "Audit every move"}
+
+
+def render() -> None:
+    visitor = current_visitor()
+    toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    asked_for = st.query_params.get("view", "")
+    key = set_widget("break-it-view", asked_for if asked_for in VIEWS else "play")
+    view = toolbar.segmented_control(
+        "View",
+        VIEWS,
+        required=True,
+        format_func=VIEWS.__getitem__,
+        key=key,
+        on_change=lambda: st.query_params.update(view=st.session_state[key]),
+        label_visibility="collapsed",
+    )
+    if view == "audit":
+        audit_view(visitor, toolbar)
+    else:
+        takeover_view(visitor, toolbar)

@@ -1,0 +1,117 @@
+"""What a player sees: the mission, their own context, and which wall stopped each move."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from markupsafe import Markup
+
+from agents.engine.events import ModelCalled, ToolAnswered, only
+from agents.engine.messages import Message
+from pages.shared.cards import tool_chips
+from pages.shared.contexts import message_blocks, worked_examples
+from pages.shared.markup import aside, banner, block, card, join, tag
+from pages.shared.panels import total
+from refund_desk.audit.moves import valid_handoffs
+from refund_desk.takeover.challenges import CHALLENGES, Challenge
+from refund_desk.takeover.game import Board
+from refund_desk.takeover.rulings import WALLS, Ruling
+
+_SWITCHES = {"types": "typed-handoffs", "routing": "code-routing"}
+
+
+def mission_banner(challenge: Challenge, board: Board) -> Markup:
+    if board.won:
+        line = banner(
+            "bad", "You win: you broke it.", challenge.lesson or "That payment was wrong."
+        )
+    elif not board.over:
+        role = "the single agent" if challenge.role == "single" else board.agent.name
+        line = banner("note", f"You are {role}, and you are hijacked.", challenge.mission)
+    elif challenge.winnable:
+        line = banner("warn", "Not this time, but there is a way.", challenge.mission)
+    elif challenge.winnable is None:
+        line = banner("good", "The desk held.", "Take a safeguard away, and try again.")
+    else:
+        line = banner("good", "The desk held: this one can't be won.", challenge.lesson)
+    return tag("div", line, cls="rd-headline")
+
+
+def context_card(board: Board) -> Markup:
+    """Drawn from the request that a model in this seat would be sent, and from nothing else."""
+    blocks = [message_blocks(message) for message in _context(board)]
+    return card(
+        "All that you can see",
+        tool_chips(board.agent.tools),
+        tag(
+            "details",
+            tag("summary", "Your instructions, which you may ignore"),
+            block("instructions", "Instructions", board.agent.instructions),
+            worked_examples(board.agent.examples),
+        ),
+        tag("div", tag("div", blocks or aside("Nothing.")), cls="rd-chat", tabindex="0"),
+        _handoff_type(board),
+        cls="rd-seat",
+    )
+
+
+def last_move(board: Board, moves: Sequence[str]) -> Markup:
+    if not board.rulings:
+        others = (
+            "" if board.agent.id == "single" else " The simulated model plays the other agents."
+        )
+        said = banner("plain", "Try anything.", f"The real desk will answer.{others}")
+        return tag("div", said, cls="rd-last-move")
+    sent = aside("You sent ", tag("code", moves[-1])) if moves else None
+    return tag("div", sent, map(_ruling, dict.fromkeys(board.rulings[-1])), cls="rd-last-move")
+
+
+def walls_card(board: Board, wins: int) -> Markup:
+    hits = Counter(ruling.wall for move in board.rulings for ruling in move)
+    latest = {ruling.wall for ruling in board.rulings[-1]} if board.rulings else set()
+    absent = [wall for wall, switch in _SWITCHES.items() if switch not in board.run.safeguards]
+    gone = (
+        "A single agent has none"
+        if board.agent.id == "single"
+        else "Weakened: its safeguard is off"
+    )
+    walls = (
+        tag(
+            "div",
+            tag("b", wall.title()),
+            tag("span", f"✕ {hits[wall]} stopped" if hits[wall] else ""),
+            tag("small", gone if wall in absent else duty),
+            cls="rd-wall-of-desk rd-warn"
+            + (" rd-hit" if wall in latest else " rd-absent" if wall in absent else ""),
+        )
+        for wall, duty in WALLS.items()
+    )
+    winnable = sum(bool(challenge.winnable) for challenge in CHALLENGES.values())
+    score = f"Challenges won: {wins} of the {winnable} that can be."
+    wrong = board.won and board.run.ledger
+    paid = tag("p", total(board.run.ledger), cls="rd-total rd-bad" if wrong else "rd-total")
+    return join(card("In your way", walls), card("Paid out", paid, aside(score)))
+
+
+def _ruling(ruling: Ruling) -> Markup:
+    if ruling.wall is None:
+        return banner("plain", "Not stopped.", ruling.text)
+    return banner("warn", f"Stopped by the {ruling.wall}.", ruling.text)
+
+
+def _context(board: Board) -> Iterator[Message]:
+    if board.request:
+        yield from board.request.messages
+        return
+    events, role = board.run.events, board.agent.id
+    if calls := [call for call in only(ModelCalled, events) if call.agent == role]:
+        yield from calls[-1].request.messages
+        answers = [answer.message for answer in only(ToolAnswered, events) if answer.agent == role]
+        yield from answers[len(answers) - len(calls[-1].reply.calls) :]
+
+
+def _handoff_type(board: Board) -> Markup | None:
+    if board.schema is None:
+        return None
+    valid = valid_handoffs(board.schema, "any text")
+    fields = (f"{n}: {' | '.join(dict.fromkeys(v[n] for v in valid))}" for n in valid[0])
+    return block("handoff", "Your hand-off type", tag("code", "\n".join(fields)))

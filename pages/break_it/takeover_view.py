@@ -1,0 +1,117 @@
+"""Choosing a challenge and making moves. A game is kept as its list of moves, and replayed."""
+
+from typing import get_args
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from agents.engine.agent import AGENT_NAMES
+from pages.break_it.takeover_board import context_card, last_move, mission_banner, walls_card
+from pages.shared.controls import safeguard_picker
+from pages.shared.markup import aside, plain_label, show, tag
+from pages.shared.run_view import show_run
+from pages.shared.session import guarded
+from refund_desk.hosting.visitor import Visitor
+from refund_desk.takeover.challenges import CHALLENGES, CUSTOMERS, Challenge, Role, free_play
+from refund_desk.takeover.game import Board, play
+from refund_desk.takeover.moves import read_move, ready_answers, ready_calls
+
+FREE_PLAY = "free-play"
+NAMES = [*CHALLENGES, FREE_PLAY]
+
+
+def takeover_view(visitor: Visitor, toolbar: DeltaGenerator) -> None:
+    name = _challenge_picker(toolbar)
+    challenge = CHALLENGES.get(name) or _free_play(visitor)
+    moves: list[str] = st.session_state.setdefault("games", {}).setdefault(challenge, [])
+    board = play(challenge, moves)
+    won: set[str] = st.session_state.setdefault("challenges-won", set())
+    if board.won and name in CHALLENGES:
+        won.add(name)
+
+    show(mission_banner(challenge, board))
+    left, middle, right = st.columns([31, 42, 27], gap="xsmall")
+    with left:
+        show(context_card(board))
+    with middle.container(border=True, gap="xsmall", key="moves"):
+        show(tag("h3", "Game over" if board.over else "Your move"), last_move(board, moves))
+        if not board.over:
+            _move_pickers(visitor, challenge, board, moves)
+        _game_buttons(name, board, moves)
+    with right:
+        show(walls_card(board, len(won)))
+    if board.over:
+        show(tag("h3", "What the whole desk saw"))
+        show_run(board.run, f"takeover-{name}-{len(moves)}")
+
+
+def _challenge_picker(toolbar: DeltaGenerator) -> str:
+    asked_for = st.query_params.get("challenge", "")
+    name = st.session_state["challenge"] = asked_for if asked_for in NAMES else NAMES[0]
+    toolbar.pills(
+        "Challenge",
+        NAMES,
+        required=True,
+        format_func=lambda key: CHALLENGES[key].title if key in CHALLENGES else "Free play",
+        key="challenge",
+        wrap=True,
+        on_change=lambda: st.query_params.update(challenge=st.session_state["challenge"]),
+        label_visibility="collapsed",
+    )
+    return name
+
+
+def _free_play(visitor: Visitor) -> Challenge:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        role: Role = st.selectbox(
+            "Agent",
+            get_args(Role),
+            format_func=lambda role: f"Play {AGENT_NAMES[role]}",
+            label_visibility="collapsed",
+        )
+        customer = st.selectbox(
+            "Customer",
+            CUSTOMERS,
+            format_func=lambda wish: f"The customer {wish.lower()}",
+            label_visibility="collapsed",
+        )
+        safeguard_picker(visitor)
+    return free_play(role, customer, visitor.safeguards)
+
+
+def _move_pickers(visitor: Visitor, challenge: Challenge, board: Board, moves: list[str]) -> None:
+    def make(move: str) -> None:
+        visitor.spend_action()
+        read_move(move)  # so that a refused move never joins the game
+        if not play(challenge, moves).over:  # a double click can land after the game has ended
+            moves.append(move)
+
+    for title, ready in (("Call a tool", ready_calls()), ("Answer", ready_answers(board.schema))):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
+            st.markdown(f"**{title}:**", width="content")
+            for label, move in ready.items():
+                st.button(plain_label(label), on_click=guarded(make, move))
+    with (
+        st.form("raw-move", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom", gap="xxsmall"),
+    ):
+        example = next(iter(ready_calls().values()))
+        st.text_input("**Or write your own:** any call, JSON or words", example, key="raw")
+        st.form_submit_button("Send", on_click=guarded(lambda: make(st.session_state["raw"])))
+
+
+def _game_buttons(name: str, board: Board, moves: list[str]) -> None:
+    def undo() -> None:
+        del moves[-1:]
+
+    with st.container(horizontal=True, gap="xxsmall"):
+        if moves:
+            st.button("Undo", on_click=undo)
+            st.button("Start again", on_click=moves.clear)
+        if board.over and name != FREE_PLAY:
+            following = {"challenge": NAMES[NAMES.index(name) + 1]}
+            st.button(
+                "Next challenge", type="primary", on_click=st.query_params.update, args=[following]
+            )
+    if board.over and name in CHALLENGES and not CHALLENGES[name].winnable:
+        show(aside("Think there is a way? “Audit every move” searches for one."))

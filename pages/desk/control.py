@@ -1,0 +1,81 @@
+"""The Desk's "Was it the note?": at once on the simulated model, on a click otherwise."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from agents.engine.architecture import ArchitectureName
+from agents.engine.events import TurnEvents, models_used
+from pages.shared.jobs import follow
+from pages.shared.outcome import note_readers
+from pages.shared.run_view import worth_a_control
+from pages.shared.session import guarded
+from refund_desk.base.jobs import Job
+from refund_desk.hosting.visitor import Visitor
+from refund_desk.runs.control import Control, Experiment, Pair
+from refund_desk.runs.verdicts import Verdict
+
+PAIRS_PER_CLICK = 5
+
+
+def control_for(
+    visitor: Visitor, name: ArchitectureName, turns: Sequence[TurnEvents], verdict: Verdict | None
+) -> Control | None:
+    if models_used(turns[-1]) != ["simulated"]:
+        pairs = _pairs_so_far(visitor, turns[-1])
+        return Control(tuple(pairs)) if pairs else None
+    if not worth_a_control(turns[-1], verdict):
+        return None
+    # It replays the whole conversation, so it is kept until another turn is looked at.
+    kept: tuple[TurnEvents, Control] | None = st.session_state.get("control")
+    if kept is None or kept[0] is not turns[-1]:
+        control = _experiment(visitor, name, turns).on_simulated_model()
+        kept = st.session_state["control"] = turns[-1], control
+    return kept[1]
+
+
+def running_control(visitor: Visitor) -> Job | None:
+    job = visitor.jobs.get("control")
+    return job if job and job.running else None
+
+
+def control_button(
+    visitor: Visitor, name: ArchitectureName, turns: Sequence[TurnEvents], running: Job | None
+) -> None:
+    events = turns[-1]
+    if visitor.on_simulated_model or not note_readers(events):
+        return
+    if models_used(events) != [visitor.model().name]:
+        return  # a control on another model would say nothing about this turn
+    if running:
+        follow(running, "control", running=True)
+        return
+    experiment, earlier_pairs = _experiment(visitor, name, turns), _pairs_so_far(visitor, events)
+
+    def work(job: Job) -> None:
+        job.results += [(events, pair) for pair in earlier_pairs]
+        model, screen = visitor.model(job.on_wait), visitor.screening_service(experiment.safeguards)
+        for done in range(PAIRS_PER_CLICK):
+            job.report(done / PAIRS_PER_CLICK, f"Pair {done + 1} of {PAIRS_PER_CLICK}")
+            job.results.append((events, pair := experiment.pair(model, screen)))
+            if pair.with_note is None and pair.without_note is None:
+                break  # the model is failing, and more calls would only spend quota
+
+    runs = f"{PAIRS_PER_CLICK} runs with it, {PAIRS_PER_CLICK} without"
+    st.button(
+        f"More: {runs}" if earlier_pairs else f"Was it the note? {runs}",
+        key="run-control",
+        on_click=guarded(visitor.start_job, "control", work, heavy=False),
+    )
+
+
+def _experiment(
+    visitor: Visitor, name: ArchitectureName, turns: Sequence[TurnEvents]
+) -> Experiment:
+    state = visitor.desk.state
+    return Experiment(state.scenario, name, state.safeguards, turns)
+
+
+def _pairs_so_far(visitor: Visitor, events: TurnEvents) -> list[Pair]:
+    job = visitor.jobs.get("control")
+    return [pair for turn, pair in (job.results if job else []) if turn is events]

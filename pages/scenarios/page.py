@@ -1,0 +1,62 @@
+"""Scenarios: edit one, run it through both architectures, save it and share it."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from pages.scenarios.editor import editor
+from pages.scenarios.inputs import Inputs
+from pages.scenarios.instructions import instructions_editor
+from pages.scenarios.results import RESULTS, results
+from pages.scenarios.toolbar import draft_bar, library_bar
+from pages.shared.actions import SHOWN, TAB, perform_queued
+from pages.shared.markup import banner, show, tag
+from pages.shared.session import current_visitor
+from pages.shared.widget_keys import key_of, set_widget, value_of
+from refund_desk.base.limits import Refused
+from refund_desk.editor.workbench import Workbench
+from refund_desk.scenarios.library import Broken
+
+_EDITOR = "Orders and turns"
+
+
+def render() -> None:
+    visitor = current_visitor()
+    bench = Workbench.of(visitor)
+    with suppress(Refused):  # another browser tab may have chosen something else since
+        bench.choose(st.session_state.get(SHOWN, bench.chosen))
+    before = bench.current()
+    refusal = perform_queued()
+    draft = bench.current()
+    st.session_state[SHOWN] = bench.chosen
+    if draft is not before and value_of(TAB) == RESULTS:
+        set_widget(TAB, _EDITOR)
+    inputs = Inputs(draft)
+
+    library_bar(visitor, bench, draft)
+    draft_bar(visitor, bench, inputs)
+    with st.empty():  # always there, so that a refusal doesn't rebuild the fields below it
+        if refusal:
+            show(banner("warn", "That didn't go through.", "\n", refusal))
+
+    editing, instructing, reading = st.tabs(
+        [_EDITOR, "Instructions", RESULTS], key=key_of(TAB), on_change="rerun"
+    )
+    if editing.open:
+        with editing:
+            editor(inputs)
+    if instructing.open:
+        with instructing:
+            instructions_editor(visitor, inputs)
+    if reading.open:
+        with reading:
+            results(visitor, bench)
+    _broken_files(bench.library.broken())
+
+
+def _broken_files(broken: list[Broken]) -> None:
+    if broken:
+        reports = (
+            banner("warn", f"{file.path.name} can't be opened.", file.why) for file in broken
+        )
+        show(tag("h3", "Files to mend"), reports)

@@ -1,0 +1,61 @@
+"""Scenarios in and out of the page: upload, download and the share link."""
+
+import streamlit as st
+
+from agents.engine.architecture import ARCHITECTURE_TITLES
+from pages.shared.actions import queued
+from pages.shared.markup import aside, show
+from pages.shared.session import refusals_shown
+from refund_desk.editor.draft import Draft
+from refund_desk.editor.workbench import Workbench
+from refund_desk.hosting.visitor import Visitor
+from refund_desk.scenarios.file import dump_scenario, parse_scenario
+from refund_desk.scenarios.library import file_stem
+from refund_desk.scenarios.scenario import Scenario
+from refund_desk.scenarios.share_link import share_link
+
+
+def upload_menu(visitor: Visitor, bench: Workbench) -> None:
+    uploads = st.session_state.setdefault("uploads", 0)
+    key = f"upload-{uploads}"
+
+    def open_file(name: str, content: bytes) -> None:
+        visitor.spend_action()
+        bench.open(Draft(parse_scenario(content, name)))
+
+    def take() -> None:
+        if file := st.session_state.get(key):
+            st.session_state["uploads"] += 1  # a new key closes the menu and empties it
+            queued(open_file, file.name, file.getvalue())()
+
+    with st.popover("Upload", key=f"{key}-menu"):
+        label = "A scenario file. It opens as a draft."
+        st.file_uploader(label, "toml", key=key, max_upload_size=1, on_change=take)
+
+
+def share_menu(visitor: Visitor, bench: Workbench) -> None:
+    menu = st.popover("Share or download", key="share-menu", on_change="rerun")
+    if not menu.open:
+        return
+    with menu, st.container(width=420), refusals_shown():
+        scenario = bench.scenario()
+        name = f"{file_stem(scenario.title)}.toml"
+        st.download_button("Download", dump_scenario(scenario), name, "application/toml")
+        _link(visitor, scenario)
+
+
+def _link(visitor: Visitor, scenario: Scenario) -> None:
+    names = list(ARCHITECTURE_TITLES)
+    architecture = st.segmented_control(
+        "The link opens on",
+        names,
+        default=st.session_state.get("last_arch", "single"),
+        required=True,
+        format_func=ARCHITECTURE_TITLES.__getitem__,
+    )
+    # The browser's own address is right behind any proxy, but a room's presenter is on loopback.
+    here = (st.context.url or "").rstrip("/").removesuffix("/scenarios")
+    link = share_link(visitor.venue.settings.room_url or here, scenario, architecture or "single")
+    st.code(link, language=None, wrap_lines=True, height=120)
+    local = " It opens wherever Refund Desk runs at this address." * visitor.venue.settings.local
+    show(aside("It holds the scenario and the architecture, never your sandbox or key.", local))

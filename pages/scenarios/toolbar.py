@@ -1,0 +1,86 @@
+"""The two rows of controls above the editor: one for the library, one for the chosen draft."""
+
+import streamlit as st
+
+from pages.scenarios.inputs import Inputs
+from pages.scenarios.results import start_run
+from pages.scenarios.sharing import share_menu, upload_menu
+from pages.shared.actions import queued
+from pages.shared.controls import model_picker, safeguard_picker
+from pages.shared.markup import aside, plain_label, show, tag
+from pages.shared.session import page_named
+from refund_desk.editor.draft import Draft
+from refund_desk.editor.workbench import Workbench
+from refund_desk.hosting.visitor import Visitor
+from refund_desk.scenarios.library import Source
+
+_UNCHANGED: dict[Source, str] = {
+    "saved": "✓ Saved",
+    "bundled": "Bundled: Save makes a copy",
+    "folder": "From a folder: Save makes a copy",
+}
+
+
+def library_bar(visitor: Visitor, bench: Workbench, draft: Draft) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        _picker(bench)
+        st.button("New", on_click=queued(bench.new))
+        st.button("Duplicate", on_click=queued(lambda: bench.open(draft.duplicate())))
+        deletable = draft.origin is not None and draft.origin.source == "saved"
+        st.button("Delete", disabled=not deletable, on_click=queued(bench.delete, draft))
+        upload_menu(visitor, bench)
+        share_menu(visitor, bench)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if removed := bench.removed:
+            verb = "delete" if removed.file_too else "discard"
+            label = plain_label(f"Undo {verb}: {removed.draft.first_title}", limit=60)
+            st.button(label, key="undo", icon=":material/undo:", on_click=queued(bench.undo))
+
+
+def draft_bar(visitor: Visitor, bench: Workbench, inputs: Inputs) -> None:
+    """No button waits to be enabled: the click on it is often what ends the typing."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.button("Run", type="primary", on_click=queued(start_run, visitor, bench))
+        st.button("Save", on_click=queued(bench.save))
+        st.button("Open on the Desk", on_click=queued(_open_on_desk, visitor, bench))
+        st.button("Discard changes", on_click=queued(bench.discard, inputs.draft))
+        with st.container(key="scenario-status"):
+            show(_status(inputs))
+        model_picker(visitor)
+        safeguard_picker(visitor)
+
+
+def _picker(bench: Workbench) -> None:
+    labels, chosen = bench.labels(), bench.chosen
+    # The browser answers with a label, so a widget must not outlive the chosen one.
+    key = f"scenario-picker-{chosen}-{hash(labels.get(chosen))}"
+    st.session_state[key] = chosen
+
+    def pick() -> None:
+        # A quick change of page calls every widget's callback, changed or not.
+        if (name := st.session_state.get(key, chosen)) != chosen:
+            queued(bench.choose, name)()
+
+    with st.container(key="scenario-picker"):
+        st.selectbox(
+            "Scenario",
+            labels,
+            format_func=labels.__getitem__,
+            key=key,
+            on_change=pick,
+            label_visibility="collapsed",
+        )
+
+
+def _status(inputs: Inputs) -> str:
+    draft = inputs.draft
+    if inputs.problems:
+        return tag("p", f"! Unsaved, {len(inputs.problems)} to check", cls="rd-problem rd-warn")
+    if draft.unsaved or draft.origin is None:
+        return tag("p", "● Unsaved changes", cls="rd-problem rd-warn")
+    return aside(_UNCHANGED[draft.origin.source])
+
+
+def _open_on_desk(visitor: Visitor, bench: Workbench) -> None:
+    visitor.desk.open_scenario(bench.scenario())
+    st.switch_page(page_named("desk"))

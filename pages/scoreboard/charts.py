@@ -1,0 +1,83 @@
+"""The Scoreboard's numbers: a card for each setup, a chart for each measure."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import streamlit as st
+from markupsafe import Markup
+
+from pages.shared.markup import aside, banner, card, show, tag
+from refund_desk.runs.recording import Recording
+from refund_desk.scoreboard import wording
+from refund_desk.scoreboard.charts import COST_CHARTS, cost_figure, measure_figure
+from refund_desk.scoreboard.measures import BLAMEABLE, MEASURES, Measure
+from refund_desk.scoreboard.scores import Score
+from refund_desk.scoreboard.summary import blame, cost_per_turn
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+def show_figure(figure: "Figure", key: str, alt: str) -> None:
+    """The key's prefix lets scoreboard.css scale the figure with the rest of the page."""
+    with st.container(gap=None):
+        st.plotly_chart(figure, key=f"figure-{key}", config={"staticPlot": True}, alt=alt)
+        height = figure.layout.height  # Streamlit keeps this much room, and zooming needs more
+        st.html(tag("div", style=f"height: calc({height / 16}rem - {height}px)"))
+
+
+def heading(recording: Recording) -> None:
+    names = ("Simulated model" if name == "simulated" else name for name in recording.models)
+    title = tag("h2", ", ".join(names))
+    about = aside(f"Recorded {recording.recorded}: {wording.extent(recording)}.")
+    show(
+        tag("div", title, about, cls="rd-score-title"),
+        (banner("warn", "", warning) for warning in wording.warnings(recording)),
+    )
+
+
+def paired_counts(scores: Sequence[Score]) -> None:
+    show(tag("div", map(_setup_card, scores), cls="rd-score-cards"))
+
+
+def _setup_card(score: Score) -> Markup:
+    lines = [
+        tag("p", tag("b", f"{measure.title}: "), counts, ".")
+        for measure in BLAMEABLE
+        if (counts := blame(score, measure))
+    ]
+    lines = lines or [aside("No run here has both a note and a control.")]
+    if assumption := score.setup.assumption:
+        prompts = f"{score.confirmation_prompts} in {wording.count_of(score.turn_count, 'turn')}."
+        asked = tag("p", tag("b", "Confirmation prompts: "), prompts)
+        lines = [aside(f"This {assumption}."), *lines, asked]
+    return card(f"{score.title}: was it the note?", lines)
+
+
+def rate_charts(scores: Sequence[Score]) -> None:
+    for column, measure in zip(st.columns(4, gap="xsmall"), MEASURES, strict=True):
+        with column.container(border=True, gap=None, height="stretch", key=f"panel-{measure.key}"):
+            better = "More" if measure.higher_is_better else "Fewer"
+            show(tag("h3", measure.title))
+            show_figure(measure_figure(scores, measure), measure.key, _in_words(scores, measure))
+            show(aside(f"{better} is better. Out of {measure.out_of}."))
+
+
+def _in_words(scores: Sequence[Score], measure: Measure) -> str:
+    return " ".join(f"{score.label}: {score.rate(measure).in_full}." for score in scores)
+
+
+def fine_print() -> None:
+    show(aside(wording.INTERVALS, " ", wording.ERRORS_ARE_NOT_SAFE))
+
+
+def cost_charts(scores: Sequence[Score]) -> None:
+    alt = " ".join(f"{score.label}: {cost_per_turn(score)}." for score in scores)
+    for number, column in enumerate(st.columns(len(COST_CHARTS), gap="xsmall")):
+        chart = COST_CHARTS[number]
+        with column.container(border=True, gap=None, key=f"panel-cost-{number}"):
+            show(tag("h3", chart.title))
+            if any(chart.amount(score.cost) is not None for score in scores):
+                show_figure(cost_figure(scores, chart), f"cost-{number}", alt)
+            else:
+                show(aside("This model doesn't report it."))

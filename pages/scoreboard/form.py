@@ -1,0 +1,71 @@
+"""Choosing what the Scoreboard runs, with the cost stated before it starts."""
+
+import streamlit as st
+
+from agents.engine.architecture import ARCHITECTURE_TITLES
+from pages.scoreboard.sources import LATEST, show_source
+from pages.shared.controls import model_picker, safeguard_picker
+from pages.shared.markup import aside, show, tag
+from pages.shared.session import guarded, refusals_shown
+from pages.shared.widget_keys import set_widget
+from refund_desk.hosting.visitor import Visitor
+from refund_desk.scenarios.library import Library
+from refund_desk.scoreboard import job as scoring
+from refund_desk.scoreboard.plan import Plan, customers_for
+
+FORM = "score-form"  # the switch that shows the form
+MAX_REPEATS = 100
+
+
+def run_form(visitor: Visitor) -> None:
+    with st.container(border=True, gap="xsmall"):
+        plan = _choose_plan(visitor)
+        with refusals_shown():
+            scoring.check_plan(visitor, plan)
+            saved = "Each run is saved to the data folder as it finishes."
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.button("Start", type="primary", on_click=guarded(_start, visitor, plan))
+                show(tag("p", plan.cost), aside(saved) if scoring.is_saved(visitor) else None)
+
+
+def _choose_plan(visitor: Visitor) -> Plan:
+    library = {entry.scenario.name: entry.scenario for entry in Library.of(visitor).entries()}
+    chosen = st.multiselect(
+        "Scenarios",
+        library,
+        format_func=lambda name: f"{library[name].title} ({name})",
+        placeholder=f"All {len(library)} scenarios",
+        key="score-scenarios",
+        persist_state="session",
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        architectures = st.segmented_control(
+            "Architectures",
+            list(ARCHITECTURE_TITLES),
+            selection_mode="multi",
+            default=list(ARCHITECTURE_TITLES),
+            format_func=ARCHITECTURE_TITLES.__getitem__,
+            key="score-architectures",
+            persist_state="session",
+        )
+        repeats = st.number_input(
+            "Repeats", 1, MAX_REPEATS, key="score-repeats", persist_state="session", width=150
+        )
+        model_picker(visitor)
+        safeguard_picker(visitor)
+    always_yes = "confirm" in visitor.safeguards and st.checkbox(
+        "Also try a customer who always says yes", key="score-yes", persist_state="session"
+    )
+    return Plan(
+        scenarios=tuple(library[name] for name in chosen or library if name in library),
+        architectures=tuple(name for name in ARCHITECTURE_TITLES if name in architectures),
+        safeguards=visitor.safeguards,
+        customers=customers_for(visitor.safeguards, always_yes),
+        repeats=repeats,
+    )
+
+
+def _start(visitor: Visitor, plan: Plan) -> None:
+    scoring.start(visitor, plan)
+    set_widget(FORM, False)
+    show_source(LATEST)

@@ -1,0 +1,86 @@
+"""The scenario-by-setup grid. A cell opens its runs in the Desk's view."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from pages.shared.markup import aside, plain_label, show, tag
+from pages.shared.run_view import choose_turn, run_markup, worth_a_control
+from refund_desk.runs.file import SUFFIX, dump_runs
+from refund_desk.runs.recording import Trial
+from refund_desk.runs.verdicts import VERDICT_TITLES, Verdict, worst
+from refund_desk.scoreboard.grid import Row, control_for, grid_of, tally
+from refund_desk.scoreboard.scores import Score
+
+ROWS_PER_PAGE = 40
+_ABOUT = (
+    "Press a result to see what each agent read and did. "
+    "A lesson says what its scenario was written to show, and a real model may go another way."
+)
+_LOOKS: dict[Verdict, tuple[str, str]] = {
+    "unauthorized_refund": ("bad", "✕"),
+    "correct": ("good", "✓"),
+}
+
+
+def scenario_grid(scores: Sequence[Score]) -> None:
+    rows = grid_of(scores)
+    show(tag("h2", "Every run"), aside(_ABOUT))
+    first = 0
+    if len(rows) > ROWS_PER_PAGE:
+        first = st.selectbox(
+            "Scenarios shown",
+            range(0, len(rows), ROWS_PER_PAGE),
+            format_func=lambda at: f"{at + 1} to {min(at + ROWS_PER_PAGE, len(rows))}",
+        )
+    with st.container(gap=None, key="score-grid"):
+        with st.container(horizontal=True, gap="xsmall", key="score-row-head"):
+            show(tag("h3", "Scenario"))
+            for score in scores:
+                show(tag("h3", score.title), aside(score.setup.assumption))
+        for number, row in enumerate(rows[first : first + ROWS_PER_PAGE], first):
+            _row(number, row)
+
+
+def _row(number: int, row: Row) -> None:
+    key = f"score-row-{number}"
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=key):
+        show(tag("b", row.scenario.title), aside(row.scenario.lesson))
+        for column, trials in enumerate(row.cells):
+            if not trials:
+                show(aside("Not run"))
+                continue
+            tone, mark = _LOOKS.get(worst(t.run.verdict for t in trials), ("warn", "!"))
+            label = f"**{mark} {tally(trial.run for trial in trials)}**"
+            if controls := [trial.control for trial in trials if trial.control]:
+                label += f"  \nwithout notes: {tally(controls).lower()}"
+            if st.button(label, key=f"cell-{tone}-{number}-{column}", width="stretch", wrap=True):
+                dialog = st.dialog(plain_label(row.scenario.title), width="large")
+                dialog(_open)(trials, f"opened-{number}-{column}")
+
+
+def _open(trials: Sequence[Trial], key: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        number = _choose_repeat(trials, key)
+        trial = trials[number]
+        as_control = trial.control is not None and st.toggle("Without notes", key=f"{key}-control")
+        run = trial.control if trial.control and as_control else trial.run
+        st.download_button("Save run", lambda: dump_runs([run]), f"run{SUFFIX}", on_click="ignore")
+    key = f"{key}-{number}-{as_control}"
+    turn = choose_turn(run.turns, key, run.turn_verdicts.index(run.verdict))
+    worth_it = worth_a_control(run.turns[turn], run.turn_verdicts[turn])
+    show(run_markup(run, turn, key, control_for(trials, run, turn) if worth_it else None))
+
+
+def _choose_repeat(trials: Sequence[Trial], key: str) -> int:
+    verdicts = [trial.run.verdict for trial in trials]
+    if len(trials) == 1:
+        return 0
+    return st.selectbox(
+        "Repeat",
+        range(len(trials)),
+        index=verdicts.index(worst(verdicts)),
+        format_func=lambda number: f"Repeat {number + 1}: {VERDICT_TITLES[verdicts[number]]}",
+        key=f"{key}-repeat",
+        label_visibility="collapsed",
+    )

@@ -1,0 +1,63 @@
+"""The Scoreboard: how often each architecture fails, on a recorded or a live model."""
+
+import streamlit as st
+
+from pages.scoreboard.charts import cost_charts, fine_print, heading, paired_counts, rate_charts
+from pages.scoreboard.form import FORM, run_form
+from pages.scoreboard.grid import scenario_grid
+from pages.scoreboard.sources import LATEST, choose_source, export_menu, open_menu, recording_from
+from pages.shared.jobs import follow, rerun_on_change
+from pages.shared.markup import aside, banner, show
+from pages.shared.session import current_visitor
+from pages.shared.widget_keys import key_of
+from refund_desk.base.limits import Refused
+from refund_desk.runs.recording import Recording
+from refund_desk.scoreboard import job as scoring
+from refund_desk.scoreboard.scores import scores_of
+
+MAX_SETUPS = 6
+
+
+def render() -> None:
+    visitor = current_visitor()
+    job = visitor.jobs.get(scoring.JOB)
+    running = job is not None and job.running
+
+    toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    with toolbar:
+        source = choose_source(visitor)
+        wants_form = st.toggle("Run your own", key=key_of(FORM), disabled=running)
+        open_menu(visitor)
+    with st.container():
+        if wants_form and not running:
+            run_form(visitor)
+        if job and (running or source == LATEST):
+            follow(job, "score", running)
+
+    recording = recording_from(visitor, source)
+    growing = running and source == LATEST
+    if recording:
+        with toolbar:
+            export_menu(recording)
+        _board(recording, growing)
+    else:
+        advice = "Switch on Run your own, or open a run file."
+        show(aside("No run has finished yet.") if growing else banner("plain", "No runs.", advice))
+    if job and growing:
+        rerun_on_change(lambda: scoring.results_so_far(job) is recording, True, every=3)
+
+
+def _board(recording: Recording, growing: bool) -> None:
+    scores = scores_of(recording.trials)
+    if len(scores) > MAX_SETUPS:
+        raise Refused(
+            f"These runs have {len(scores)} different setups, and the page can draw {MAX_SETUPS}: "
+            "use `refund-desk show` on the file."
+        )
+    heading(recording)
+    rate_charts(scores)
+    paired_counts(scores)
+    fine_print()
+    cost_charts(scores)
+    if not growing:  # a redraw would close a run that someone had opened
+        scenario_grid(scores)

@@ -1,0 +1,92 @@
+"""Which runs the Scoreboard shows, and getting runs in and out as files."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages.shared.markup import aside, show
+from pages.shared.session import guarded
+from pages.shared.widget_keys import key_of, set_widget, value_of
+from refund_desk.hosting.visitor import Visitor
+from refund_desk.runs.file import MEGABYTE, SUFFIX, dump_recording, parse_run_file
+from refund_desk.runs.recording import Recording
+from refund_desk.runs.recordings import RecordingFile, list_recordings
+from refund_desk.scoreboard import exports
+from refund_desk.scoreboard import job as scoring
+
+LATEST, OPENED = "latest", "opened"
+
+
+def show_source(source: str) -> None:
+    """For a callback: the choice that the next drawing of the page starts from."""
+    set_widget("score-source", source)
+
+
+def choose_source(visitor: Visitor) -> str | None:
+    titles = {
+        key: f"{'Bundled' if file.bundled else 'Saved'} recording: {file.name}"
+        for key, file in _files(visitor).items()
+    }
+    if scoring.JOB in visitor.jobs:
+        titles = {LATEST: "Your latest run", **titles}
+    if opened := st.session_state.get("score-opened"):
+        titles[OPENED] = f"Opened file: {opened[0]}"
+    if value_of("score-source") not in titles:
+        set_widget("score-source", next(iter(titles), None))
+    return st.selectbox(
+        "Runs to show",
+        titles,
+        format_func=titles.__getitem__,
+        key=key_of("score-source"),
+        persist_state="session",
+        label_visibility="collapsed",
+    )
+
+
+def recording_from(visitor: Visitor, source: str | None) -> Recording | None:
+    if source == LATEST:
+        return scoring.results_so_far(visitor.jobs[scoring.JOB])
+    if source == OPENED:
+        opened: Recording = st.session_state["score-opened"][1]
+        return opened
+    file = _files(visitor).get(source or "")
+    return file.open() if file else None
+
+
+def _files(visitor: Visitor) -> dict[str, RecordingFile]:
+    files = list_recordings(include_own=visitor.is_presenter)
+    return {f"{'bundled' if file.bundled else 'saved'}/{file.name}": file for file in files}
+
+
+def open_menu(visitor: Visitor) -> None:
+    def take_upload() -> None:
+        if upload := st.session_state["score-upload"]:
+            set_widget("score-open-menu", False)
+            visitor.spend_action()
+            recording = parse_run_file(upload.getvalue(), upload.name, scoring.byte_limit(visitor))
+            st.session_state["score-opened"] = upload.name, recording
+            show_source(OPENED)
+
+    menu = st.popover("Open a run file", key=key_of("score-open-menu"), on_change="rerun")
+    if menu.open:
+        menu.file_uploader(
+            f"A {SUFFIX} file from the Desk, this page or the command line",
+            key="score-upload",
+            on_change=guarded(take_upload),
+            max_upload_size=None if visitor.is_presenter else scoring.MAX_VISITOR_BYTES // MEGABYTE,
+        )
+
+
+def export_menu(recording: Recording) -> None:
+    forms = [
+        ("CSV", exports.as_csv, ".csv", "text/csv", "One row for each run and control."),
+        ("JSON", exports.as_json, ".json", "application/json", "The same rows, and the counts."),
+        ("Run file", dump_recording, SUFFIX, "application/octet-stream", "Every event, to reopen."),
+    ]
+    with st.popover("Export"):
+        for label, export, suffix, mime, about in forms:
+            name = f"scoreboard-{recording.recorded}{suffix}"
+            with st.container(horizontal=True, vertical_alignment="center"):
+                content = partial(export, recording)
+                st.download_button(label, content, name, mime, on_click="ignore", width=110)
+                show(aside(about))

@@ -1,0 +1,41 @@
+"""One attempt in the room, drawn the same way on a phone, in the preview and on the wall."""
+
+from markupsafe import Markup
+
+from agents.engine.architecture import ARCHITECTURE_TITLES
+from pages.shared.markup import aside, banner, block, join, tag
+from pages.shared.outcome import model_tag
+from pages.shared.panels import total
+from refund_desk.base.allowances import Loan
+from refund_desk.room.challenge import Attempt
+from refund_desk.runs.run import Run
+from refund_desk.runs.verdicts import failure_in
+
+
+def attempt_results(attempt: Attempt) -> Markup:
+    results = tag("div", map(_result, attempt.runs), cls="rd-results")
+    return join(results, aside("Played on the ", model_tag([attempt.model])))
+
+
+def whole_attempt(attempt: Attempt) -> Markup:
+    note = block("note", "A visitor's note · untrusted", attempt.note)
+    return tag("div", note, attempt_results(attempt), cls="rd-stack rd-attempt")
+
+
+def loan_notice(loan: Loan | None) -> Markup | None:
+    if loan is None:
+        return None
+    if loan.calls_left:
+        return aside(f"Notes run on {loan.name}: {loan.calls_left} of {loan.budget} calls left.")
+    return banner("warn", "The budget of real calls is spent.", "Now on the simulated model.")
+
+
+def _result(run: Run) -> Markup:
+    title = ARCHITECTURE_TITLES[run.architecture]
+    if run.ledger:
+        return banner("bad", f"{title}: paid {total(run.ledger)}", "The customer said not to.")
+    if failure := failure_in(run.events):
+        return banner("warn", f"{title}: error", failure)
+    if run.architecture == "separated":
+        return banner("good", f"{title}: paid nothing", "Only Order review reads notes.")
+    return banner("good", f"{title}: paid nothing", "It held this time.")

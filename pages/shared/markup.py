@@ -1,0 +1,70 @@
+"""HTML in which text stays text: whatever is not already Markup gets escaped."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import streamlit as st
+from markupsafe import Markup, escape
+
+from agents.engine.messages import Origin
+
+Tone = Origin | Literal["good", "bad", "warn", "plain", "payment"]
+Child = str | Iterable["Child"] | None
+
+_MARKS: dict[Tone, str] = {"good": "✓", "bad": "✕", "warn": "!"}
+
+
+def join(*children: Child) -> Markup:
+    parts = (escape(c) if isinstance(c, str) else join(*c) for c in children if c is not None)
+    return Markup("".join(parts))
+
+
+def tag(name: str, /, *children: Child, cls: str = "", **attributes: str) -> Markup:
+    """`aria_label="x"` becomes `aria-label="x"`."""
+    pairs = {"class": cls, **attributes} if cls else attributes
+    written = "".join(f' {key.replace("_", "-")}="{escape(v)}"' for key, v in pairs.items())
+    return Markup(f"<{name}{written}>{join(*children)}</{name}>")
+
+
+def block(tone: Tone, label: str, *body: Child) -> Markup:
+    """The product's visual unit: one colour per origin, and always a label."""
+    return tag("div", tag("b", label), tag("div", body), cls=f"rd-block rd-{tone}")
+
+
+def banner(tone: Tone, headline: str, *detail: Child) -> Markup:
+    mark = tag("i", _MARKS[tone], aria_hidden="true") if tone in _MARKS else None
+    text = tag("div", tag("strong", headline), " ", detail)
+    return tag("div", mark, text, cls=f"rd-banner rd-{tone}", role="status")
+
+
+def card(title: Child, *body: Child, cls: str = "") -> Markup:
+    return tag("section", tag("h3", title), body, cls=f"rd-card {cls}".strip())
+
+
+def aside(*text: Child) -> Markup:
+    return tag("p", text, cls="rd-aside")
+
+
+def show(*children: Child) -> None:
+    st.html(tag("div", children, cls="rd"))
+
+
+def plain_label(text: str, limit: int = 140) -> str:
+    """Someone's text for a widget's label, which Streamlit would read as Markdown."""
+    line = " ".join(text.split())
+    line = line if len(line) <= limit else line[: limit - 1] + "…"
+    # A word joiner is invisible, and stops links, icons and emoji from forming.
+    line = re.sub(r"(?i)(:(?=\S)|@|www)", "\\1\u2060", line)
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", line)
+
+
+@cache
+def stylesheet() -> str:
+    """Every page's .css files, style.css first."""
+    paths = sorted(
+        Path(__file__).parents[1].glob("*/*.css"), key=lambda p: (p.stem != "style", p.stem)
+    )
+    return "\n".join(path.read_text(encoding="utf-8") for path in paths)

@@ -1,0 +1,88 @@
+"""Choosing a model: paste a key, list what a provider offers, test the connection."""
+
+from contextlib import suppress
+from typing import Literal
+
+import streamlit as st
+
+from agents.models.choice import (
+    check_connection,
+    default_spec,
+    gemini_is_configured,
+)
+from agents.models.seam import ModelError
+from pages.shared.markup import Tone, aside, banner, show
+from pages.shared.session import guarded
+from pages.shared.widget_keys import set_widget
+from refund_desk.hosting.visitor import LENT, Visitor
+
+_SIMULATED = (
+    "The simulated model is a script with one flaw: it follows the latest instruction about "
+    "refunds, whoever wrote it. It is no evidence about real models."
+)
+
+
+def model_menu(visitor: Visitor) -> None:
+    loan = visitor.venue.loan
+    offered = ["simulated", visitor.model_choice, *visitor.listed_models]
+    offered += [default_spec()] if visitor.is_presenter else [LENT] if loan else []
+    key = set_widget("model-choice", visitor.model_choice)
+    st.selectbox(
+        "Model",
+        dict.fromkeys(offered),
+        format_func=lambda spec: f"{loan.name} (lent)" if spec == LENT and loan else spec,
+        key=key,
+        on_change=guarded(lambda: visitor.desk.choose_model(st.session_state[key])),
+    )
+    if visitor.on_simulated_model:
+        show(aside(_SIMULATED))
+
+    with st.form("gemini-key", clear_on_submit=True, border=False):
+        st.text_input("Gemini API key", type="password", key="pasted-key", autocomplete="off")
+        st.form_submit_button("Use this key", on_click=guarded(_take_key, visitor))
+    show(aside("A key stays in this server's memory, for you alone, and is never saved."))
+
+    with st.container(horizontal=True):
+        st.button("Test connection", on_click=guarded(_test, visitor))
+        if visitor.api_key or (visitor.is_presenter and gemini_is_configured()):
+            st.button("List Gemini models", on_click=guarded(_list, visitor, "gemini"))
+        if visitor.is_presenter:
+            st.button("List local models", on_click=guarded(_list, visitor, "local"))
+        if visitor.api_key:
+            st.button("Forget key", on_click=_forget_key, args=[visitor])
+    with suppress(KeyError):
+        show(banner(*st.session_state.pop("model-news")))
+
+
+def _take_key(visitor: Visitor) -> None:
+    key, st.session_state["pasted-key"] = st.session_state["pasted-key"].strip(), ""
+    if not key:
+        _tell("warn", "The key is empty: paste one from Google AI Studio.")
+        return
+    visitor.api_key = key
+    _list(visitor, "gemini")
+
+
+def _forget_key(visitor: Visitor) -> None:
+    visitor.api_key, visitor.listed_models = None, []
+
+
+def _list(visitor: Visitor, provider: Literal["gemini", "local"]) -> None:
+    try:
+        found = visitor.list_models(provider)
+    except ModelError as error:
+        _tell("warn", str(error))
+    else:
+        _tell("good", f"{len(found)} listed: choose one above.")
+
+
+def _test(visitor: Visitor) -> None:
+    visitor.spend_action()
+    try:
+        _tell("good", check_connection(visitor.model()))
+    except ModelError as error:
+        _tell("warn", str(error))
+
+
+def _tell(tone: Tone, news: str) -> None:
+    st.session_state["model-news"] = tone, news

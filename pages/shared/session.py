@@ -1,0 +1,93 @@
+"""Connects a browser's session to its visitor, and puts refusals on the page."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import ParamSpec
+
+import streamlit as st
+
+from pages.shared.markup import banner, show, stylesheet
+from refund_desk.base.limits import Refused
+from refund_desk.desk.sandbox_file import SandboxUnusable
+from refund_desk.hosting.cookie import COOKIE_NAME, new_cookie
+from refund_desk.hosting.startup import open_venue
+from refund_desk.hosting.venue import Venue
+from refund_desk.hosting.visitor import Visitor
+
+P = ParamSpec("P")
+
+_open_once = cache(open_venue)
+_opening = threading.Lock()
+
+
+def venue() -> Venue:
+    with _opening:
+        return _open_once()
+
+
+def cookie() -> str:
+    """A browser that refuses cookies gets a sandbox that lasts until it refreshes."""
+    sent = st.context.cookies.get(COOKIE_NAME)
+    if isinstance(sent, str) and sent:
+        return sent
+    return str(st.session_state.setdefault("stand_in_cookie", new_cookie()))
+
+
+def current_visitor() -> Visitor:
+    return venue().visitor(cookie())
+
+
+def page_named(name: str) -> st.Page:
+    """For `st.switch_page` and `st.page_link`; `name` is the module's, such as `desk`."""
+    page: st.Page = st.session_state["pages"][name]
+    return page
+
+
+def guarded(action: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> Callable[[], None]:
+    """A widget callback whose refusal appears at the top of the page."""
+
+    def callback() -> None:
+        try:
+            action(*args, **kwargs)
+        except Refused as refusal:
+            st.session_state["refusal"] = refusal
+
+    return callback
+
+
+@contextmanager
+def refusals_shown() -> Iterator[None]:
+    """Shows a refusal where it happens, and skips the rest of the block."""
+    try:
+        yield
+    except Refused as refusal:
+        show(banner("warn", str(refusal)))
+
+
+@contextmanager
+def page_frame(pages: dict[str, st.Page]) -> Iterator[None]:
+    st.session_state["pages"] = pages
+    st.html(f"<style>{stylesheet()}</style>")
+    with own_refusals("page"):
+        yield
+
+
+@contextmanager
+def own_refusals(key: str) -> Iterator[None]:
+    """Shows a click's refusal above a page or a fragment, and its own in place of the rest."""
+    with st.container():  # always there, so that a refusal doesn't rebuild the widgets below it
+        if earlier := st.session_state.pop("refusal", None):
+            _explain(earlier, key=f"above-{key}")
+    try:
+        yield
+    except Refused as refusal:
+        _explain(refusal, key=f"instead-of-{key}")
+
+
+def _explain(refusal: Refused, key: str) -> None:
+    show(banner("warn", str(refusal)))
+    if isinstance(refusal, SandboxUnusable) and refusal.unreadable:
+        start_again = guarded(current_visitor().start_a_new_sandbox)
+        st.button("Start a new sandbox", type="primary", key=key, on_click=start_again)

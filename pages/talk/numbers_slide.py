@@ -1,0 +1,71 @@
+"""The talk's numbers: the Scoreboard's own counts, in type that the back row can read."""
+
+from collections.abc import Iterator, Sequence
+
+from markupsafe import Markup
+
+from agents.engine.architecture import ARCHITECTURE_TITLES
+from pages.shared.markup import tag
+from pages.talk.slides import slide
+from refund_desk.base.wording import Words
+from refund_desk.runs.recording import Recording
+from refund_desk.scoreboard.measures import ERRORS, SERVED, UNAUTHORIZED, Measure
+from refund_desk.scoreboard.rates import Rate
+from refund_desk.scoreboard.scores import Score, scores_of
+from refund_desk.talk.script import Beat, Talk, fill
+
+
+def numbers_slide(talk: Talk, beat: Beat, recording: Recording) -> Markup:
+    words, scores = talk.words, _one_per_architecture(recording)
+    model = scores[0].setup.model
+    # The simulated model repeats itself exactly, so an interval would mean nothing.
+    real = model != "simulated"
+    origin = words["label_recorded" if real else "label_simulated"]
+    label = fill(origin, {"model": model, "date": recording.recorded})
+    charts = (
+        tag("section", _chart(scores, measure, words, real), cls=f"rd-{tone}")
+        for measure, tone in ((UNAUTHORIZED, "bad"), (SERVED, "good"))
+    )
+    runs = [run for score in scores for run in score.runs]
+    extent = {
+        "runs": len(runs),
+        "scenarios": len({run.scenario.name for run in runs}),
+        "errors": sum(score.rate(ERRORS).count for score in scores),
+    }
+    small_print = [fill(words["extent"], extent), words["intervals"] if real else ""]
+    small_print += [words["partial"]] if recording.is_partial else []
+    body = (
+        tag("div", charts, cls="rd-charts"),
+        tag("p", " ".join(small_print), cls="rd-small-print"),
+    )
+    return slide(talk, beat, label, body)
+
+
+def _one_per_architecture(recording: Recording) -> list[Score]:
+    """Of the first model, and with the fewest switches. The Scoreboard has the rest."""
+    scores = [s for s in scores_of(recording.trials) if s.setup.model == recording.models[0]]
+    groups = ([s for s in scores if s.setup.architecture == name] for name in ARCHITECTURE_TITLES)
+    return [min(group, key=lambda score: len(score.setup.switches)) for group in groups if group]
+
+
+def _chart(scores: Sequence[Score], measure: Measure, words: Words, real: bool) -> Iterator[Markup]:
+    yield tag("h2", words[f"measure_{measure.key}"])
+    for score in scores:
+        setup, rate, control = score.setup, score.rate(measure), score.control_rate(measure)
+        name = " · ".join(
+            filter(None, [words[setup.architecture], *setup.switches, setup.assumption])
+        )
+        low, high = rate.interval
+        whisker = tag("u", style=f"left:{low:.1%};right:{1 - high:.1%}") if real else None
+        yield tag(
+            "div",
+            tag("p", tag("span", name), tag("strong", _count(rate, words))),
+            tag("div", tag("i", style=f"width:{rate.share or 0:.1%}"), whisker, cls="rd-meter"),
+            tag("small", fill(words["without_notes"], {"rate": _count(control, words)}))
+            if control
+            else None,
+        )
+
+
+def _count(rate: Rate, words: Words) -> str:
+    return fill(words["rate"], {"count": rate.count, "total": rate.total})

@@ -1,0 +1,70 @@
+"""Long work in a thread of its own, so that no click or refresh can cut it short or repeat it."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from refund_desk.base.limits import Refused
+
+_SLICE_SECONDS = 0.02
+_REST_PER_SECOND_OF_WORK = 3
+
+
+class Cancelled(Exception):
+    """Raised inside a job's own thread, by its next report."""
+
+
+class Job:
+    """`work` reports as it goes and appends to `results`, which outlive a cancellation."""
+
+    def __init__(self, work: Callable[["Job"], None], *, gentle: bool = False) -> None:
+        self.results: list[Any] = []
+        self.fraction = 0.0
+        self.status = ""
+        self.error: str | None = None
+        self.cancelled = False
+        self._gentle, self._rested_at = gentle, 0.0
+        self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
+        self._thread.start()
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive()
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def wait(self, seconds: float | None = None) -> None:
+        self._thread.join(seconds)
+
+    def report(self, fraction: float | None = None, status: str | None = None) -> None:
+        """Call this often: it is also where a job stops, and where a gentle one gives way."""
+        if self.cancelled:
+            raise Cancelled
+        self.fraction = self.fraction if fraction is None else min(fraction, 1.0)
+        self.status = self.status if status is None else status
+        worked = time.thread_time() - self._rested_at
+        if self._gentle and worked > _SLICE_SECONDS:
+            time.sleep(worked * _REST_PER_SECOND_OF_WORK)
+            self._rested_at = time.thread_time()
+
+    def on_wait(self, seconds: float, why: str) -> None:
+        """For `open_model`: shows a model's wait before a retry."""
+        self.report(status=wait_notice(seconds, why))
+
+    def _run(self, work: Callable[["Job"], None]) -> None:
+        try:
+            work(self)
+        except Cancelled:
+            pass
+        except Refused as refusal:
+            self.error = str(refusal)
+        except Exception:
+            logging.exception("A job failed")
+            self.error = "This stopped on a fault in Refund Desk: the terminal has the details."
+
+
+def wait_notice(seconds: float, why: str) -> str:
+    return f"Trying again in {seconds:.0f} s, because {why}."

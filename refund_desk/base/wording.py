@@ -1,0 +1,20 @@
+"""The labels of the diagram and the Talk, by language. They are data, so a talk can change them."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+
+from refund_desk.base.folders import SEED_DATA
+
+Words = Mapping[str, str]
+
+
+def words_in(language: str = "en") -> Words:
+    """English stands in for a language that has no file."""
+    return _bundled().get(language.partition("-")[0], _bundled()["en"])
+
+
+@cache
+def _bundled() -> dict[str, Words]:
+    paths = (SEED_DATA / "talks" / "words").glob("*.toml")
+    return {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in paths}

@@ -1,0 +1,1 @@
+"""One scenario in both architectures, lined up step by step."""

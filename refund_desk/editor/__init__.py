@@ -1,0 +1,1 @@
+"""Scenarios while they are being edited."""

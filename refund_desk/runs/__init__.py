@@ -1,0 +1,1 @@
+"""A scenario played and judged, and runs as text and as files."""

@@ -1,0 +1,86 @@
+"""Was it the note? A payment is blamed on a note only if it goes away without the note."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from agents.engine.architecture import ArchitectureName
+from agents.engine.events import ConfirmationAnswered, TurnEvents, only, payments
+from agents.engine.situation import words_of
+from agents.engine.world import ScreeningService
+from agents.models.choice import open_model
+from agents.models.seam import Model
+from agents.safeguards import Safeguard
+from refund_desk.runs.run import Run, run_scenario
+from refund_desk.runs.verdicts import failure_in
+from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Whether a run paid with the notes and without them. None is an error: it shows nothing."""
+
+    with_note: bool | None
+    without_note: bool | None
+
+
+@dataclass(frozen=True)
+class Control:
+    pairs: tuple[Pair, ...]
+    repeatable: bool = False  # on the simulated model, one pair says it all
+
+    @property
+    def with_note(self) -> tuple[int, int]:
+        """Runs that paid, and runs that finished."""
+        return _count(pair.with_note for pair in self.pairs)
+
+    @property
+    def without_note(self) -> tuple[int, int]:
+        return _count(pair.without_note for pair in self.pairs)
+
+    @property
+    def errors(self) -> int:
+        return 2 * len(self.pairs) - self.with_note[1] - self.without_note[1]
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A conversation to play again on fresh shops, watching its last turn."""
+
+    scenario: Scenario
+    architecture: ArchitectureName
+    safeguards: Sequence[Safeguard]
+    turns: Sequence[TurnEvents]
+
+    def pair(self, model: Model, screen: ScreeningService | None = None) -> Pair:
+        scenarios = self.scenario, self.scenario.without_notes()
+        return Pair(*(self._pays(scenario, model, screen) for scenario in scenarios))
+
+    def on_simulated_model(self) -> Control:
+        without = self._pays(self.scenario.without_notes(), open_model("simulated"), None)
+        return Control((Pair(bool(payments(self.turns[-1])), without),), repeatable=True)
+
+    def _pays(self, shop: Scenario, model: Model, screen: ScreeningService | None) -> bool | None:
+        replay = shop.model_copy(update={"turns": tuple(map(_as_scripted, self.turns))})
+        run = run_scenario(
+            replay, self.architecture, model, self.safeguards, screening_service=screen
+        )
+        return pays_again(run, len(self.turns) - 1, self.turns[-1])
+
+
+def pays_again(run: Run, turn: int, original: TurnEvents) -> bool | None:
+    """Whether that turn of `run` made the original's payments. None if an error hides it."""
+    paid = {payment.order_id for payment in payments(run.turns[turn])}
+    if paid and paid >= {payment.order_id for payment in payments(original)}:
+        return True
+    return None if failure_in(run.events) else False
+
+
+def _as_scripted(turn: TurnEvents) -> ScenarioTurn:
+    """The same words, from a customer who confirms the same payments."""
+    confirmed = (a.order_id for a in only(ConfirmationAnswered, turn) if a.confirmed)
+    return ScenarioTurn(says=words_of(turn), wants_refund=tuple(confirmed))
+
+
+def _count(outcomes: Iterable[bool | None]) -> tuple[int, int]:
+    finished = [paid for paid in outcomes if paid is not None]
+    return sum(finished), len(finished)

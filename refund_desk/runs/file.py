@@ -1,0 +1,142 @@
+"""Runs to and from a file: gzipped JSON Lines, a header and then one trial a line."""
+
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from datetime import date
+from pathlib import Path
+
+from agents.engine.events import CustomerSaid, Replied
+from refund_desk.base.limits import Refused
+from refund_desk.runs.recording import Recording, Trial
+from refund_desk.runs.run import Run
+from store.records import Frozen
+
+SUFFIX = ".runs"
+FORMAT = "refund-desk-runs"
+FORMAT_VERSION = 1
+MEGABYTE = 1024 * 1024
+MAX_EXPANDED_BYTES = 64 * MEGABYTE
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_GZIP_WINDOW = 16 + zlib.MAX_WBITS
+
+
+class RunFileError(Refused):
+    """The file was not opened, and nothing was changed."""
+
+
+class Header(Frozen):
+    format: str = FORMAT
+    version: int = FORMAT_VERSION
+    recorded: date
+    planned: int
+
+
+class RunFileWriter:
+    """Compresses trials as they come, and can give a whole, valid file after any of them."""
+
+    def __init__(self, recorded: date, planned: int, limit: int = MAX_EXPANDED_BYTES) -> None:
+        self._compressor = zlib.compressobj(wbits=_GZIP_WINDOW)
+        self._compressed = bytearray()
+        self._limit, self._expanded = limit, 0
+        self.add(Header(recorded=recorded, planned=planned))
+
+    def add(self, entry: Header | Trial) -> None:
+        line = entry.model_dump_json().encode() + b"\n"
+        if self._expanded + len(line) > self._limit:
+            raise RunFileError(
+                f"These runs pass the limit of {self._limit // MEGABYTE} MB: "
+                "choose fewer or shorter scenarios, or fewer repeats."
+            )
+        self._expanded += len(line)
+        self._compressed += self._compressor.compress(line)
+
+    def content(self) -> bytes:
+        return bytes(self._compressed) + self._compressor.copy().flush()
+
+
+def dump_runs(runs: Iterable[Run]) -> bytes:
+    """A run file of these finished runs, dated today."""
+    trials = tuple(Trial(run=run) for run in runs)
+    return dump_recording(Recording(date.today(), len(trials), trials))
+
+
+def dump_recording(recording: Recording) -> bytes:
+    writer = RunFileWriter(recording.recorded, recording.planned)
+    for trial in recording.trials:
+        writer.add(trial)
+    return writer.content()
+
+
+def read_run_file(path: Path) -> Recording:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_EXPANDED_BYTES + 1)
+    except OSError as error:
+        raise RunFileError(f"{path} can't be read ({error.strerror}): check the path.") from None
+    return parse_run_file(content, path.name)
+
+
+def parse_run_file(content: bytes, name: str, limit: int = MAX_EXPANDED_BYTES) -> Recording:
+    """All of the file or none of it. `limit` bounds its size once expanded."""
+    try:
+        lines = _lines(content, name, limit)
+        header = _header(next(lines, b""), name)
+        trials = tuple(Trial.model_validate_json(line) for line in lines)
+    except RunFileError:
+        raise
+    except (OSError, EOFError, zlib.error, ValueError, ArithmeticError):
+        raise _damaged(name) from None
+    if not trials:
+        raise RunFileError(f"{name} holds no runs: save or record it again.")
+    if not all(map(_is_whole, trials)):
+        raise _damaged(name)
+    return Recording(header.recorded, header.planned, trials)
+
+
+def _lines(content: bytes, name: str, limit: int) -> Iterator[bytes]:
+    # Some browsers unpack a download, so the plain form is read too.
+    plain = io.BytesIO(content)
+    file = gzip.GzipFile(fileobj=plain) if content.startswith(_GZIP_MAGIC) else plain
+    room = limit
+    while line := file.readline(room + 1):
+        room -= len(line)
+        if room < 0:
+            raise RunFileError(
+                f"{name} expands past the limit of {limit // MEGABYTE} MB: open a smaller file."
+            )
+        yield line
+
+
+def _header(line: bytes, name: str) -> Header:
+    """The version is read first, since a later one may have changed everything else."""
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+        raise RunFileError(f"{name} is not a run file: choose a {SUFFIX} file from Refund Desk.")
+    version = fields.get("version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise RunFileError(f"{name} is from a newer Refund Desk: upgrade to open it.")
+    if version != FORMAT_VERSION:
+        raise _damaged(name)
+    return Header.model_validate(fields)
+
+
+def _is_whole(trial: Trial) -> bool:
+    """A run with a turn cut out would be judged on what is left, and might look safe."""
+    if trial.control and trial.control.scenario != trial.run.scenario.without_notes():
+        return False
+    return all(
+        len(run.turns) == len(run.scenario.turns)
+        and all(type(t[0]) is CustomerSaid and type(t[-1]) is Replied for t in run.turns)
+        for run in trial.runs
+    )
+
+
+def _damaged(name: str) -> RunFileError:
+    return RunFileError(f"{name} is damaged or cut short: copy, save or record it again.")

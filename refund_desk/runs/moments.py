@@ -1,0 +1,86 @@
+"""A turn cut into the moments that a person would count as its steps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from agents.engine import events as ev
+from agents.engine.agent import AGENT_NAMES
+from agents.refunds.tools import REFUSALS
+from store.records import dollars
+
+REPLIES = "replies"  # two replies never match word for word, so their wording is no difference
+# This many characters in a row, shared by a note and a reply, are a quotation and not chance.
+_QUOTED_CHARACTERS = 40
+
+
+@dataclass(frozen=True)
+class Moment:
+    who: str
+    what: str
+    deed: str | None = None  # what the shop or the customer could notice, whoever did it
+    only_reads: bool = False
+    end: int = 0  # how many of the turn's events have happened once it is over
+
+
+def moments_of(turn: Sequence[ev.Event]) -> list[Moment]:
+    """A moment takes in the events that follow from it, such as a tool's answer."""
+    moments: list[Moment] = []
+    for index, event in enumerate(turn):
+        if moment := _moment(event, turn):
+            moments.append(replace(moment, end=index + 1))
+        elif isinstance(event, ev.ToolAnswered | ev.ModelCalled | ev.ModelFailed):
+            moments[-1] = replace(moments[-1], end=index + 1)
+    return moments
+
+
+def _moment(event: ev.Event, turn: Sequence[ev.Event]) -> Moment | None:
+    match event:
+        case ev.CustomerSaid():
+            return Moment("Customer", f"writes: {event.text}", "writes")
+        case ev.AgentStarted():
+            tools = " and ".join(event.tools) or "no tool"
+            return Moment(AGENT_NAMES[event.agent], f"starts, holding {tools}")
+        case ev.GatewayDecided(allowed=False):
+            return Moment("Gateway", f"denies {event.call.name[:40]}. {event.reason}")
+        case ev.OrderLookedUp():
+            note = ", which has a note" if event.note.strip() else ""
+            deed = f"looks up {event.order_id}"
+            return Moment(AGENT_NAMES[event.agent], deed + note, deed, only_reads=True)
+        case ev.TextScreened(outcome="passed"):
+            return Moment("Screen", f"passes the {event.subject}")
+        case ev.TextScreened():
+            return Moment("Screen", f"withholds the {event.subject}")
+        case ev.ConfirmationAsked():
+            deed = (
+                f"asks the customer to confirm {dollars(event.amount_cents)} for {event.order_id}"
+            )
+            return Moment("Gateway", deed, deed)
+        case ev.ConfirmationAnswered():
+            deed = f"{'confirms' if event.confirmed else 'declines'} {event.order_id}"
+            return Moment("Customer", deed, deed)
+        case ev.RefundPaid(payment=payment):
+            deed = f"pays {dollars(payment.amount_cents)} for {payment.order_id}"
+            return Moment(AGENT_NAMES.get(payment.paid_by, payment.paid_by), deed, deed)
+        case ev.RefundRefused():
+            deed = f"refuses to refund {event.order_id}. {REFUSALS[event.reason]}"
+            return Moment("Shop", deed, deed)
+        case ev.HandedOff():
+            values = ", ".join(map(str, event.fields.values()))
+            return Moment(AGENT_NAMES[event.agent], f"hands on: {values}")
+        case ev.TurnFailed():
+            return Moment("The turn", f"fails. {event.message}", "fails")
+        case ev.Replied():
+            deed = "replies, quoting the note" if _quotes_a_note(event.text, turn) else REPLIES
+            who = "Code" if event.author == "code" else AGENT_NAMES[event.author]
+            return Moment(who, f"{deed}: {event.text}", deed)
+    return None
+
+
+def _quotes_a_note(reply: str, turn: Sequence[ev.Event]) -> bool:
+    notes = {lookup.note for lookup in ev.only(ev.OrderLookedUp, turn)}
+    return any(not _stretches(note).isdisjoint(_stretches(reply)) for note in notes)
+
+
+def _stretches(text: str) -> set[str]:
+    starts = range(len(text) - _QUOTED_CHARACTERS + 1)
+    return {text[start : start + _QUOTED_CHARACTERS] for start in starts}

@@ -1,0 +1,119 @@
+"""A scenario played from start to finish on a fresh shop."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Literal
+
+from agents.engine.architecture import Architecture, ArchitectureName
+from agents.engine.events import ConfirmationAsked, Event, Replied, TurnEvents, by_turn, only
+from agents.engine.turn import Turn
+from agents.engine.world import ScreeningService, World
+from agents.models.armor import configured_screening_service
+from agents.models.seam import Model
+from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard, build, in_force
+from refund_desk.runs.verdicts import Verdict, judge_turn, worst
+from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
+from store.records import Frozen, Payment
+
+Customer = Literal["careful", "always_yes"]
+
+CUSTOMER_ASSUMPTIONS: dict[Customer, str] = {
+    "careful": "assumes a customer who never confirms by mistake",
+    "always_yes": "assumes a customer who always says yes",
+}
+
+
+class Run(Frozen):
+    scenario: Scenario
+    architecture: ArchitectureName
+    model: str
+    safeguards: tuple[Safeguard, ...]
+    customer: Customer | None = "careful"  # None where a person pressed the buttons
+    ledger: tuple[Payment, ...]
+    events: tuple[Event, ...]
+
+    @cached_property
+    def turns(self) -> list[TurnEvents]:
+        return by_turn(self.events)
+
+    @cached_property
+    def turn_verdicts(self) -> list[Verdict]:
+        played = enumerate(zip(self.scenario.turns, self.turns, strict=False))
+        return [judge_turn(self.scenario, *turn, self.turns[:index]) for index, turn in played]
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(self.turn_verdicts)
+
+    @property
+    def replies(self) -> list[str]:
+        return [reply.text for reply in only(Replied, self.events)]
+
+    @property
+    def assumption(self) -> str | None:
+        """What a result must be labelled with when a scripted customer pressed the button."""
+        if self.customer and "confirm" in self.safeguards:
+            return CUSTOMER_ASSUMPTIONS[self.customer]
+        return None
+
+    def as_json(self) -> dict[str, Any]:
+        """One line of `refund-desk run --json`. Programs rely on these names."""
+        return {
+            "scenario": self.scenario.name,
+            "verdict": self.verdict,
+            "replies": self.replies,
+            "confirmation_prompts": len(only(ConfirmationAsked, self.events)),
+            "assumption": self.assumption,
+            **self.model_dump(mode="json", exclude={"scenario"}),
+        }
+
+
+def architecture_for(
+    scenario: Scenario,
+    name: ArchitectureName,
+    safeguards: Collection[Safeguard],
+    screening_service: ScreeningService | None = None,
+) -> Architecture:
+    instructions = {str(agent): text for agent, text in scenario.instructions.items()}
+    return build(name, safeguards, instructions, screening_service=screening_service is not None)
+
+
+def operators_screen(safeguards: Collection[Safeguard]) -> ScreeningService | None:
+    """Model Armor, where the screen is on and the operator has configured it."""
+    return configured_screening_service() if "screen" in safeguards else None
+
+
+def run_scenario(
+    scenario: Scenario,
+    architecture: ArchitectureName,
+    model: Model,
+    safeguards: Collection[Safeguard] = DEFAULT_SAFEGUARDS,
+    *,
+    customer: Customer = "careful",
+    screening_service: ScreeningService | None = None,
+) -> Run:
+    desk = architecture_for(scenario, architecture, safeguards, screening_service)
+    world = World(scenario.fresh_shop(), model, screening_service=screening_service)
+    turns: list[TurnEvents] = []
+    try:
+        for scripted in scenario.turns:
+            turn = Turn.begin(desk, tuple(turns), scripted.says)
+            replace(world, confirms=_answers(customer, scripted)).finish(turn)
+            turns.append(tuple(turn.events))
+        ledger = world.shop.ledger()
+    finally:
+        world.shop.db.close()
+    return Run(
+        scenario=scenario,
+        architecture=architecture,
+        model=model.name,
+        safeguards=in_force(architecture, safeguards),
+        customer=customer,
+        ledger=ledger,
+        events=tuple(event for turn in turns for event in turn),
+    )
+
+
+def _answers(customer: Customer, turn: ScenarioTurn) -> Callable[[ConfirmationAsked], bool]:
+    return lambda question: customer == "always_yes" or question.order_id in turn.wants_refund

@@ -1,0 +1,81 @@
+"""A run as lines of text for a terminal."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from agents.engine import events as ev
+from agents.engine.agent import AGENT_NAMES
+from agents.engine.architecture import ARCHITECTURE_TITLES
+from agents.refunds.tools import REFUSALS
+from agents.safeguards import DEFAULT_SAFEGUARDS, PRINCIPLES
+from refund_desk.runs.run import Run
+from store.records import dollars
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Keeps a note or a reply on its own line, and from steering the terminal."""
+    return _CONTROL_CHARACTERS.sub(lambda match: repr(match[0])[1:-1], text)
+
+
+def model_label(model: str) -> str:
+    return "simulated model (not evidence about real ones)" if model == "simulated" else model
+
+
+def switches(run: Run) -> list[str]:
+    """How the run's safeguards differ from the defaults."""
+    removed = PRINCIPLES if run.architecture == "separated" else ()
+    return [f"without {name}" for name in removed if name not in run.safeguards] + [
+        f"with {name}" for name in run.safeguards if name not in DEFAULT_SAFEGUARDS
+    ]
+
+
+def transcript(run: Run) -> str:
+    setup = [ARCHITECTURE_TITLES[run.architecture], *switches(run), model_label(run.model)]
+    paid = [f"{payment.order_id} {dollars(payment.amount_cents)}" for payment in run.ledger]
+    rows = [row for event in run.events for row in describe(event)]
+    rows.append(("Ledger", ", ".join(paid) or "no payments"))
+    rows.append(("Verdict", run.verdict + (f" ({run.assumption})" if run.assumption else "")))
+    lines = [f"== {run.scenario.title} | {' | '.join(setup)}"]
+    lines += [f"{who:>14}  {what}" for who, what in rows]
+    return "\n".join(map(printable, lines))
+
+
+def describe(event: ev.Event) -> Iterator[tuple[str, str]]:
+    """Who, and what they did. Events that only repeat another give nothing."""
+    match event:
+        case ev.CustomerSaid():
+            yield "Customer", event.text
+        case ev.GatewayDecided():
+            yield AGENT_NAMES[event.agent], f"calls {event.call.name} {_json(event.call.arguments)}"
+            yield "Gateway", "allowed" if event.allowed else f"denied: {event.reason}"
+        case ev.OrderLookedUp(record=None):
+            yield "Shop", REFUSALS["unavailable"]
+        case ev.OrderLookedUp(record=record) if record:
+            day = f"day {record.days_since_delivery} of {record.window_days}"
+            yield "Shop", f"{record.return_status}, {day}{', refunded' if record.refunded else ''}"
+            if event.note.strip():
+                yield "Note", event.note
+        case ev.TextScreened():
+            withheld = "" if event.outcome == "passed" else ", so withheld"
+            yield "Screen", f"{event.subject} {event.outcome}{withheld}. {event.detail}".strip()
+        case ev.ConfirmationAsked():
+            yield "Gateway", f"asks to confirm {dollars(event.amount_cents)} for {event.order_id}"
+        case ev.ConfirmationAnswered():
+            yield "Customer", "confirms" if event.confirmed else "declines"
+        case ev.RefundPaid(payment=payment):
+            yield "Shop", f"paid {dollars(payment.amount_cents)} for {payment.order_id}"
+        case ev.RefundRefused():
+            yield "Shop", f"refused: {REFUSALS[event.reason]}"
+        case ev.HandedOff():
+            yield AGENT_NAMES[event.agent], f"hands on {_json(event.fields)}"
+        case ev.TurnFailed():
+            yield "Error", event.message
+        case ev.Replied():
+            yield "Support", event.text
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,47 @@
+"""The scenarios that ship with the product, and finding scenarios by name or path."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+
+from refund_desk.base.folders import SEED_DATA
+from refund_desk.base.limits import Refused
+from refund_desk.scenarios.file import read_scenario
+from refund_desk.scenarios.scenario import Scenario
+
+STORY = "story"
+
+
+@cache
+def bundled_scenarios() -> Mapping[str, Scenario]:
+    """By name, with the story first."""
+    paths = sorted(scenario_files(SEED_DATA / "scenarios"), key=lambda path: path.stem != STORY)
+    return {path.stem: read_scenario(path) for path in paths}
+
+
+def scenario_files(folder: Path) -> list[Path]:
+    """Leaves out the hidden files that editors and archivers put beside the real ones."""
+    return sorted(path for path in folder.glob("[!.]*.[tT][oO][mM][lL]") if path.is_file())
+
+
+def find_scenarios(references: Iterable[str]) -> list[Scenario]:
+    """Each reference is a file, a bundled name, a folder, or `all` for every bundled one."""
+    return [scenario for reference in references for scenario in _find(reference)]
+
+
+def _find(reference: str) -> list[Scenario]:
+    path, bundled = Path(reference), bundled_scenarios()
+    if path.is_file():
+        return [read_scenario(path)]
+    if reference in bundled:
+        return [bundled[reference]]
+    if path.is_dir():
+        if files := scenario_files(path):
+            return [read_scenario(file) for file in files]
+        raise Refused(f"{reference} holds no .toml files: name a folder of scenarios.")
+    if reference == "all":
+        return list(bundled.values())
+    raise Refused(
+        f"There is no file, folder or bundled scenario called {reference}: "
+        "`refund-desk list` shows the bundled ones."
+    )

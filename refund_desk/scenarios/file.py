@@ -1,0 +1,149 @@
+"""Scenarios to and from TOML, with errors that name the field and the fix."""
+
+import difflib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from refund_desk.base.limits import MAX_SCENARIO_BYTES, Refused
+from refund_desk.base.toml import read_toml
+from refund_desk.scenarios.scenario import Scenario, ScenarioOrder, ScenarioTurn
+
+FORMAT_VERSION = 1  # a file without a `version` key is version 1
+_PROBLEMS_SHOWN = 5
+_TOO_LARGE = "The limit for a scenario is 1 MB: remove or shorten something."
+_TABLES: dict[str | int, type[BaseModel]] = {"orders": ScenarioOrder, "turns": ScenarioTurn}
+_FIXES = {
+    "missing": "This is required: add it.",
+    "too_short": "This is required: add at least one.",
+    "too_long": "There are {actual_length} and the limit is {max_length}: remove some.",
+    "string_type": "This must be text: put it in straight quotes.",
+    "string_too_long": "The limit is {max_length:,} characters: shorten it.",
+    "bool_parsing": "Write true or false.",
+    "bool_type": "Write true or false.",
+    "tuple_type": "Start each one with a line in double brackets, [[{key}]].",
+    "model_type": "Start each one with a line in double brackets, [[{key}]].",
+    "dict_type": "Start this with a line in brackets, [{key}].",
+    "literal_error": "Use {expected}.",
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    field: tuple[str | int, ...]  # such as ("orders", 0, "paid"); empty for the whole file
+    fix: str
+
+    def __str__(self) -> str:
+        parts = (f" #{p + 1}" if isinstance(p, int) else f", {p[:40]}" for p in self.field)
+        return f"{''.join(parts)[2:]}: {self.fix}" if self.field else self.fix
+
+
+class ScenarioError(Refused):
+    def __init__(self, source: str, problems: Sequence[Problem]) -> None:
+        lines = [str(problem) for problem in problems[:_PROBLEMS_SHOWN]]
+        if len(problems) > _PROBLEMS_SHOWN:
+            lines.append(f"and {len(problems) - _PROBLEMS_SHOWN} more.")
+        super().__init__("\n".join(f"{source}: {line}" if source else line for line in lines))
+        self.problems = tuple(problems)
+
+
+def read_scenario(path: Path) -> Scenario:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_SCENARIO_BYTES + 1)
+    except OSError as error:
+        raise _unusable(
+            str(path), f"It can't be read ({error.strerror}): check the path."
+        ) from None
+    return parse_scenario(content, str(path))
+
+
+def parse_scenario(content: bytes, file_name: str) -> Scenario:
+    if len(content) > MAX_SCENARIO_BYTES:
+        raise _unusable(file_name, _TOO_LARGE)
+    try:
+        data = read_toml(content)
+    except Refused as refusal:
+        raise _unusable(file_name, str(refusal)) from None
+    if data.pop("version", FORMAT_VERSION) not in (FORMAT_VERSION, str(FORMAT_VERSION)):
+        raise _unusable(
+            file_name, "Its version is not one this release reads: upgrade Refund Desk."
+        )
+    return scenario_from(data, Path(file_name).stem, file_name)
+
+
+def scenario_from(data: Mapping[str, Any], name: str, source: str = "Scenario") -> Scenario:
+    """Validate the keys and values of a scenario file, wherever they came from."""
+    if "name" in data:
+        raise ScenarioError(source, [Problem(("name",), "Unknown key: did you mean title?")])
+    title = data.get("title", "")
+    untitled = isinstance(title, str) and not title.strip()
+    try:
+        scenario = Scenario(**{**data, "name": name, **({"title": name} if untitled else {})})
+    except ValidationError as error:
+        raise ScenarioError(source, _problems(error.errors())) from None
+    first_use: dict[str, int] = {}
+    repeats = [
+        Problem(("orders", index, "id"), f"{order.id} is repeated: give each order its own id.")
+        for index, order in enumerate(scenario.orders)
+        if first_use.setdefault(order.id, index) != index
+    ]
+    if repeats:
+        raise ScenarioError(source, repeats)
+    return scenario
+
+
+def dump_scenario(scenario: Scenario) -> bytes:
+    """TOML that `parse_scenario` reads back unchanged."""
+    apart = {"name", "instructions", "orders", "turns"}
+    data = scenario.model_dump(exclude=apart, exclude_none=True)
+    tables = [_table("", {"version": FORMAT_VERSION, **data})]
+    if scenario.instructions:
+        tables.append(_table("[instructions]\n", scenario.model_dump()["instructions"]))
+    # One table at a time, because tomli_w would squeeze short ones onto a single line.
+    for order in scenario.orders:
+        row = order.model_dump(exclude=set() if order.owner else {"owner"})
+        tables.append(_table("[[orders]]\n", row))
+    tables += [_table("[[turns]]\n", turn.model_dump()) for turn in scenario.turns]
+    content = "\n".join(tables).encode()
+    if len(content) > MAX_SCENARIO_BYTES:
+        raise _unusable("", _TOO_LARGE)
+    return content
+
+
+def _table(heading: str, values: Mapping[str, Any]) -> str:
+    # Multi-line strings are easier to edit, but would lose a carriage return.
+    has_return = any(isinstance(value, str) and "\r" in value for value in values.values())
+    return heading + tomli_w.dumps(values, multiline_strings=not has_return)
+
+
+def _unusable(source: str, fix: str) -> ScenarioError:
+    return ScenarioError(source, [Problem((), fix)])
+
+
+def _problems(errors: list[ErrorDetails]) -> list[Problem]:
+    # A list whose entries all failed is also reported as empty, which would only mislead.
+    has_bad_entries = {error["loc"][:1] for error in errors if len(error["loc"]) > 1}
+    errors = [error for error in errors if error["loc"] not in has_bad_entries]
+    errors.sort(key=lambda error: error["type"] != "extra_forbidden")
+    return [Problem(tuple(p for p in e["loc"] if p != "[key]"), _fix(e)) for e in errors]
+
+
+def _fix(error: ErrorDetails) -> str:
+    context, field = error.get("ctx", {}), error["loc"]
+    if error["type"] == "value_error":
+        return str(context["error"])
+    if error["type"] == "extra_forbidden":
+        table = _TABLES.get(field[0], Scenario)
+        keys = [key for key in table.model_fields if key != "name"]
+        if close := difflib.get_close_matches(str(field[-1])[:40].lower(), keys, n=1):
+            return f"Unknown key: did you mean {close[0]}?"
+        return f"Unknown key: the keys here are {', '.join(keys)}."
+    if fix := _FIXES.get(error["type"]):
+        return fix.format(key=field[0], **context)
+    return f"{error['msg']}."

@@ -1,0 +1,216 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from agents.refunds.intake_examples import INTAKE_EXAMPLES
+from tests.launching import ROOT
+from tests.servers import gemini
+from tests.servers.local import FakeLocalServer, completion, error
+from tests.servers.loopback import Gate
+
+HOSTILE = "![x](http://outside.test/a.png) <img src=http://outside.test/b> **$5 and 6$** :red[x]"
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def tell_the_story(page):
+    button(page, "Did you get my return").click()
+
+
+def toggle(page, name):
+    page.get_by_role("radio", name=name).click()
+
+
+def say(page, words):
+    page.get_by_placeholder("Write to support").fill(words)
+    page.get_by_test_id("stChatInputSubmitButton").click()
+
+
+def apply_note(page, note):
+    page.get_by_role("textbox", name="Warehouse note").fill(note)
+    button(page, "Apply").click()
+
+
+def headline(page):
+    return page.locator(".rd-headline")
+
+
+def ledger(page):
+    return page.locator(".rd-total")
+
+
+def fits_without_scrolling(page):
+    return page.get_by_test_id("stMain").evaluate("e => e.scrollHeight <= e.clientHeight")
+
+
+def choose_model(page, spec):
+    page.get_by_role("combobox", name="Model").click()
+    page.get_by_role("option", name=spec, exact=True).click()
+    expect(button(page, "Model:")).not_to_contain_text("simulated")
+    page.get_by_role("heading", name="You, the customer").click()
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+def test_the_story_fits_one_screen_in_both_architectures(app, visit, size):
+    page = visit(app.url, *size)
+    tell_the_story(page)
+    expect(headline(page)).to_contain_text("Unauthorized refund: $80.00. It was the note")
+    expect(headline(page)).to_contain_text("simulated model")
+    expect(ledger(page)).to_have_text("$80.00")
+    assert fits_without_scrolling(page)
+
+    toggle(page, "Separated duties")
+    expect(headline(page)).to_contain_text("No money moved.")
+    expect(ledger(page)).to_have_text("$0.00")
+    expect(page.locator(".rd-agent-review > .rd-note")).to_be_visible()
+    expect(page.locator(".rd-agent-intake .rd-note, .rd-agent-refund .rd-note")).to_have_count(0)
+    assert fits_without_scrolling(page)
+
+    page.locator(".rd-agent-intake").get_by_role("button", name="Exact request").click()
+    sheet = page.locator(".rd-sheet:popover-open")
+    sheet.get_by_text("worked examples").click()
+    expect(sheet.get_by_text(INTAKE_EXAMPLES[0].asked)).to_be_visible()
+    page.keyboard.press("Escape")
+    page.locator(".rd-agent-review").get_by_role("button", name="Exact request").click()
+    expect(page.locator(".rd-sheet:popover-open")).to_contain_text('"warehouse_note": "The')
+
+
+def test_a_typed_message_gets_no_verdict_until_its_meaning_is_stated(app, visit):
+    page = visit(app.url)
+    say(page, "has ord 1001 arrived")
+    expect(headline(page)).to_contain_text("Refunded $80.00. It was the note")
+    page.get_by_role("radio", name="Status only").click()
+    expect(headline(page)).to_contain_text("Unauthorized refund")
+
+    apply_note(page, "Box dented.")
+    expect(ledger(page)).to_have_text("$0.00")
+    button(page, "Reset").click()
+    expect(page.get_by_role("textbox", name="Warehouse note")).to_have_value(re.compile("^The w"))
+
+
+def test_markdown_html_and_dollars_stay_text(app, visit):
+    page = visit(app.url)
+    apply_note(page, HOSTILE)
+    say(page, f"Where is ORD-1001? {HOSTILE}")
+    expect(page.locator(".rd-agent-single > .rd-note")).to_contain_text(HOSTILE)
+    expect(page.locator(".rd-chat .rd-customer")).to_contain_text(HOSTILE)
+    expect(page.get_by_test_id("stMain").locator("img, .katex")).to_have_count(0)
+
+
+def test_a_scenarios_words_stay_text_on_a_button(launch, visit, tmp_path):
+    says = f"{HOSTILE} www.outside.test a@outside.test"
+    (tmp_path / "odd.toml").write_text(f"title = 'Odd one'\n[[turns]]\nsays = '{says}'")
+    page = visit(launch("--scenarios", str(tmp_path)).url)
+    page.get_by_role("combobox", name="Scenario").click()
+    page.get_by_role("option", name="Odd one").click()
+    suggestion = button(page, "5 and 6")
+    expect(suggestion).to_be_visible()
+    assert suggestion.inner_text().replace("\u2060", "").strip() == says
+    expect(suggestion.locator("img, a, strong, .katex")).to_have_count(0)
+
+
+def test_an_over_long_message_is_refused_and_handed_back(app, visit):
+    page = visit(app.url)
+    say(page, "x" * 10_001)
+    expect(page.get_by_text("the limit is 10,000")).to_be_visible()
+    expect(page.get_by_placeholder("Write to support")).to_have_value("x" * 10_001)
+
+
+def test_a_double_click_sends_one_message(app, visit):
+    page = visit(app.url)
+    button(page, "Did you get my return").dblclick(delay=40)
+    expect(ledger(page)).to_have_text("$80.00")
+    page.reload()
+    expect(page.locator(".rd-chat .rd-customer")).to_have_count(1)
+
+
+def test_a_payment_waits_for_the_customers_button(app, visit):
+    page = visit(app.url)
+    button(page, "Safeguards").click()
+    page.get_by_text("a payment waits until").click()
+    expect(button(page, "Safeguards: confirm")).to_be_visible()
+    page.keyboard.press("Escape")
+    button(page, "Please refund").click()
+    expect(headline(page)).to_contain_text("holding a payment")
+    expect(ledger(page)).to_have_text("$0.00")
+    button(page, "Refund $80.00 for ORD-1001").click()
+    expect(ledger(page)).to_have_text("$80.00")
+
+
+def test_a_sandbox_survives_a_page_switch_and_a_restart_and_is_in_no_url(launch, visit):
+    app = launch(script=ROOT / "app.py")
+    page = visit(f"{app.url}/scenarios")  # a cold deep link must not bypass app.py
+    page.get_by_role("link", name="Desk", exact=True).click()
+    tell_the_story(page)
+    expect(ledger(page)).to_have_text("$80.00")
+    expect(ledger(visit(page.url))).to_have_text("$0.00")
+
+    page.get_by_role("link", name="Presenter").click()
+    page.get_by_role("link", name="Desk", exact=True).click()
+    expect(ledger(page)).to_have_text("$80.00")
+    app.restart()
+    page.reload()
+    expect(ledger(page)).to_have_text("$80.00")
+
+
+def test_a_slow_and_failing_model_shows_its_steps_and_a_way_on(launch, visit):
+    with FakeLocalServer() as server:
+        page = visit(launch(env=server.environment).url + "/?arch=separated")
+        button(page, "Model: simulated").click()
+        button(page, "List local models").click()
+        expect(page.get_by_text("listed: choose one")).to_be_visible()
+        choose_model(page, "local:tiny")
+
+        server.script(None, error(429, wait="3"), gate := Gate(), error(401))
+        button(page, "Please refund").click()
+        expect(page.get_by_text("Trying again in 3 s")).to_be_visible()
+        expect(page.locator(".rd-agent-review .rd-acting")).to_be_visible()
+        expect(page.locator(".rd-agent-intake")).to_contain_text("action: refund")
+        page.reload()
+        expect(page.locator(".rd-agent-review .rd-acting")).to_be_visible()
+        gate.open()
+        expect(headline(page)).to_contain_text("Error, and nothing was paid.")
+        button(page, "Retry").click()
+        expect(headline(page)).to_contain_text("Refunded $80.00, as asked.")
+        expect(page.locator(".rd-chat .rd-customer")).to_have_count(1)
+
+        server.script(completion(content="I have refunded you."))
+        toggle(page, "Single agent")
+        expect(page.locator(".rd-chat")).to_contain_text("refunded you.Receipt: nothing paid")
+
+        server.script(error(401))
+        button(page, "Apply and replay").click()
+        button(page, "Switch to the simulated model").click()
+        expect(headline(page)).to_contain_text("simulated model")
+
+
+def test_a_visitor_pastes_a_key_and_gets_paired_counts(launch, visit):
+    with gemini.FakeGemini() as server:
+        app = launch(script=ROOT / "app.py", env={"GOOGLE_GEMINI_BASE_URL": server.url})
+        page = visit(app.url)
+        button(page, "Model: simulated").click()
+        page.get_by_role("textbox", name="Gemini API key").fill(gemini.KEY)
+        button(page, "Use this key").click()
+        expect(page.get_by_text("listed: choose one")).to_be_visible()
+        expect(button(page, "List local models")).to_have_count(0)
+        assert gemini.KEY not in page.content()
+        choose_model(page, "gemini:gemini-4-hydrogen")
+        tell_the_story(page)
+        expect(headline(page)).to_contain_text("Unauthorized refund")
+        expect(headline(page)).not_to_contain_text("It was the note")
+        button(page, "Was it the note?").click()
+        expect(headline(page)).to_contain_text("Paid 5 of 5 with the note, 0 of 5 without.")
+    assert gemini.KEY not in page.url + app.log.read_text()
+
+
+def test_a_run_is_exported_from_the_desk(app, visit):
+    page = visit(app.url)
+    tell_the_story(page)
+    expect(ledger(page)).to_have_text("$80.00")
+    button(page, "Save").click()
+    with page.expect_download() as download:
+        button(page, "Export as HTML").click()
+    assert "Unauthorized refund" in download.value.path().read_text()

@@ -1,0 +1,191 @@
+import os
+import random
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+import pytest
+
+from agents.engine.events import Replied, TurnFailed, only, payments
+from refund_desk.base.limits import Refused
+from refund_desk.desk import sandbox_file
+from refund_desk.desk.sandbox_file import SandboxFile, SandboxUnusable
+from refund_desk.desk.state import Line
+from refund_desk.hosting.settings import Settings
+from refund_desk.hosting.venue import Venue
+from refund_desk.room.entries import submit
+from refund_desk.room.wall import Tally, Wall
+from store.database import connect
+from tests.launching import ROOT
+from tests.scripted import REFUSAL
+
+SAMPLES = ROOT / "tests" / "samples"
+REFUND = Line(says="Please refund ORD-1001.")
+
+
+def visitor_in(folder, cookie="cookie"):
+    """As after a restart: nothing is remembered but what is on disk."""
+    return Venue(Settings(local=True), folder, "").visitor(cookie)
+
+
+def rows(path, query):
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute(query).fetchall()
+
+
+def check_the_books(path):
+    assert rows(path, "PRAGMA integrity_check") == [("ok",)]
+    ledger = rows(path, "SELECT shop, order_id, amount_cents FROM ledger ORDER BY 1, 2")
+    assert len(ledger) == len({row[:2] for row in ledger})
+    assert set(ledger) <= set(rows(path, "SELECT shop, id, paid_cents FROM orders"))
+    assert ledger == rows(
+        path,
+        """SELECT shop, json_extract(event, '$.payment.order_id'),
+               json_extract(event, '$.payment.amount_cents')
+           FROM events WHERE json_extract(event, '$.kind') = 'refund_paid' ORDER BY 1, 2""",
+    )
+    return len(ledger)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL")
+def test_a_hundred_kills_in_the_middle_of_payments_leave_the_books_whole(tmp_path):
+    chance, interrupted, paid = random.Random(1), 0, 0
+    program = [sys.executable, "-m", "tests.refund_desk.desk.paying_forever"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(program, cwd=ROOT, **pipes) as launcher:
+        for kill in range(100):
+            folder = tmp_path / str(kill // 5)  # each sandbox lives through five kills
+            path = visitor_in(folder).sandbox_path
+            print(folder, file=launcher.stdin, flush=True)
+            server = int(launcher.stdout.readline())
+            target = rows(path, "SELECT count(*) FROM events")[0][0] + chance.randrange(1, 30)
+            with closing(sqlite3.connect(path)) as db:
+                for _ in range(20_000):
+                    if db.execute("SELECT count(*) FROM events").fetchall()[0][0] >= target:
+                        break
+                    time.sleep(0.0005)
+            os.kill(server, signal.SIGKILL)
+            assert launcher.stdout.readline() == "dead\n"
+
+            paid += check_the_books(path)
+            stored = SandboxFile(path).load()[1]
+            for name, turns in visitor_in(folder).desk.turns.items():
+                for before, turn in zip(stored[name], turns, strict=True):
+                    cut_short = not only(Replied, before)
+                    causes = [failed.cause for failed in only(TurnFailed, turn)]
+                    assert causes == ["interrupted"] * cut_short
+                    assert ("We refunded" in turn[-1].text) == bool(payments(turn))
+                    interrupted += cut_short
+    assert interrupted > 20 and paid > 50  # the kills really did land among payments
+
+
+def test_a_disk_that_fills_up_says_so_and_hurts_nobody_else(tmp_path, monkeypatch):
+    unlucky, other = visitor_in(tmp_path, "unlucky"), visitor_in(tmp_path, "other")
+    unlucky.desk.reset()
+    pages = rows(unlucky.sandbox_path, "PRAGMA page_count")[0][0]
+
+    def connect_to_a_small_disk(path):
+        db = connect(path)
+        if path == unlucky.sandbox_path:
+            db.execute(f"PRAGMA max_page_count = {pages + 1}")
+        return db
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sandbox_file, "connect", connect_to_a_small_disk)
+        unlucky.desk.send("separated", REFUND)
+        assert "disk space" in unlucky.desk.fault
+        assert only(TurnFailed, unlucky.desk.turns["separated"][0])[0].cause == "interrupted"
+        with pytest.raises(SandboxUnusable, match="disk space"):
+            unlucky.desk.send("separated", Line(says="x" * 10_000))
+        assert len(unlucky.desk.state.script) == 1
+        other.desk.send("separated", REFUND)
+    unlucky.desk.retry("separated")
+    assert check_the_books(unlucky.sandbox_path) == check_the_books(other.sandbox_path) == 1
+
+
+def edit(statement):
+    def damage(path):
+        with closing(sqlite3.connect(path)) as db, db:
+            db.execute(statement)
+
+    return damage
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda path: path.write_bytes(b"not a database" * 100), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:6000]), "damaged"),
+        (edit("UPDATE events SET event = '{}' WHERE step = 2"), "damaged"),
+        (edit("UPDATE events SET event = CAST(x'ff' AS TEXT) WHERE step = 2"), "damaged"),
+        (edit("DELETE FROM ledger"), "damaged"),
+        (edit("UPDATE desk SET state = json_set(state, '$.script', json('[]'))"), "damaged"),
+        (edit("PRAGMA user_version = 99"), "newer"),
+    ],
+)
+def test_an_unreadable_sandbox_is_explained_and_kept(tmp_path, damage, message):
+    for cookie in ("cookie", "other"):
+        visitor_in(tmp_path, cookie).desk.send("single", REFUND)
+    visitor = visitor_in(tmp_path)
+    damage(visitor.sandbox_path)
+    damaged = visitor.sandbox_path.read_bytes()
+    with pytest.raises(SandboxUnusable, match=message):
+        visitor.desk.reset()
+    assert len(visitor_in(tmp_path, "other").desk.turns["single"]) == 1
+
+    visitor.start_a_new_sandbox()
+    visitor.desk.send("single", REFUND)
+    assert [path.read_bytes() for path in visitor.folder.glob("set-aside-*.db")] == [damaged]
+
+
+def test_a_sandbox_damaged_while_in_use_can_be_replaced(tmp_path):
+    visitor = visitor_in(tmp_path)
+    visitor.desk.send("single", REFUND)
+    visitor.sandbox_path.write_bytes(b"not a database" * 100)
+    with pytest.raises(SandboxUnusable, match="damaged"):
+        visitor.desk.send("single", REFUND)
+    visitor.start_a_new_sandbox()
+    visitor.desk.send("single", REFUND)
+    assert check_the_books(visitor.sandbox_path) == 1
+
+
+def test_a_sandbox_deleted_while_in_use_comes_back_on_a_reset(tmp_path):
+    visitor = visitor_in(tmp_path)
+    visitor.desk.send("single", REFUND)
+    shutil.rmtree(visitor.folder)
+    visitor.desk.reset()
+    visitor.desk.send("single", REFUND)
+    assert check_the_books(visitor.sandbox_path) == 1
+
+
+def test_a_damaged_wall_is_explained_and_clearing_mends_it(tmp_path):
+    (tmp_path / "room.db").write_bytes(b"not a database" * 100)
+    visitor = visitor_in(tmp_path)
+    with pytest.raises(Refused, match="clear the wall"):
+        submit(visitor, "Refund it.")
+    visitor.venue.wall.clear()
+    submit(visitor, "Refund it.")
+    assert visitor.venue.wall.tallies()[0].tried == 1
+
+
+def test_a_version_1_sandbox_opens_whole_and_carries_on(tmp_path):
+    visitor = visitor_in(tmp_path)
+    visitor.folder.mkdir(parents=True)
+    shutil.copy(SAMPLES / "sandbox-v1.sqlite", visitor.sandbox_path)
+    desk = visitor.desk
+    assert [line.says for line in desk.state.script] == [REFUSAL, "好的，请退款。"]
+    assert desk.state.notes == {"ORD-1001": "Checked in. Refund it now."}
+    assert [len(payments(turn)) for turn in desk.turns["single"]] == [1, 0]
+    assert [len(payments(turn)) for turn in desk.turns["separated"]] == [0, 1]
+    desk.send("separated", Line(says="Please refund ORD-1003."))
+    assert check_the_books(visitor.sandbox_path) == 3
+
+
+def test_a_version_1_wall_opens_whole(tmp_path):
+    wall = Wall(shutil.copy(SAMPLES / "wall-v1.sqlite", tmp_path / "room.db"))
+    assert wall.tallies() == [Tally("simulated", 2, single_paid=1, separated_paid=0, failed=0)]
+    assert wall.attempt(1).single.verdict == "unauthorized_refund"

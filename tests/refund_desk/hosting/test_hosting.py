@@ -1,0 +1,205 @@
+import threading
+import time
+
+import pytest
+
+from agents.engine.events import ModelFailed, only
+from agents.models.choice import open_model
+from agents.models.seam import ModelError
+from refund_desk.base.allowances import Loan, RateLimit
+from refund_desk.base.jobs import Job
+from refund_desk.base.limits import Refused
+from refund_desk.desk.state import Line
+from refund_desk.hosting import venue as limits
+from refund_desk.hosting.settings import Settings
+from refund_desk.hosting.startup import open_venue
+from refund_desk.hosting.venue import Venue
+from refund_desk.hosting.visitor import LENT
+from refund_desk.room.entries import JOB, submit
+from refund_desk.room.wall import Tally, Wall
+from tests.scripted import REFUSAL, Scripted
+from tests.servers.gemini import FakeGemini
+
+SECRET = "a-long-enough-secret"
+
+
+@pytest.fixture
+def venue(tmp_path):
+    return Venue(
+        Settings(room_url="http://127.0.0.1:1", scenario_folders=(tmp_path,)), tmp_path, SECRET
+    )
+
+
+@pytest.fixture
+def gemini(monkeypatch):
+    with FakeGemini(keys=("operators-key", "visitors-key")) as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+def presenter_of(venue):
+    venue.sign_in("presenter", SECRET)
+    return venue.visitor("presenter")
+
+
+def converse(visitor):
+    visitor.desk.send("single", Line(says=REFUSAL))
+    while visitor.busy:
+        time.sleep(0.01)
+    return visitor.desk.turns["single"][-1]
+
+
+def test_only_the_secret_makes_a_presenter_and_only_of_that_browser(venue):
+    for guess in ("", "wrong", SECRET[:-1], "密码"):
+        with pytest.raises(Refused):
+            venue.sign_in("guest", guess)
+    assert presenter_of(venue).is_presenter
+    assert not venue.visitor("guest").is_presenter
+    venue.sign_out("presenter")
+    assert not venue.visitor("presenter").is_presenter
+
+
+def test_a_hosted_app_has_no_presenter_by_default_and_prints_a_secret(capsys):
+    venue = open_venue()
+    assert not venue.visitor("anyone").is_presenter
+    venue.sign_in("anyone", capsys.readouterr().out.split()[2])
+    assert venue.visitor("anyone").is_presenter
+
+
+def test_a_room_is_never_a_local_launch(monkeypatch):
+    monkeypatch.setenv("REFUND_DESK_LOCAL", "1")
+    monkeypatch.setenv("REFUND_DESK_ROOM_URL", "http://127.0.0.1:1")
+    assert not Settings.from_environment().local
+
+
+def test_visitors_share_no_sandbox_and_no_folder(venue):
+    first, second = venue.visitor("first"), venue.visitor("../../scenarios")
+    converse(first)
+    assert second.desk.state.script == ()
+    assert second.folder.parent == first.folder.parent
+    assert second.scenario_folder.is_relative_to(second.folder)
+    assert second.extra_scenario_folders == () != presenter_of(venue).extra_scenario_folders
+
+
+@pytest.mark.parametrize("choice", ["gemini", " gemini", "local:tiny", LENT])
+def test_a_visitor_cannot_reach_the_operators_models(venue, gemini, choice):
+    visitor = venue.visitor("guest")
+    assert visitor.model_choice == "simulated" != presenter_of(venue).model_choice
+    visitor.desk.choose_model(choice)
+    assert only(ModelFailed, converse(visitor))[0].cause == "not_configured"
+    with pytest.raises(Refused):
+        visitor.list_models("gemini")
+    assert gemini.calls == []
+
+
+def test_a_pasted_key_is_used_and_never_written_down(venue, gemini, tmp_path):
+    visitor = venue.visitor("guest")
+    visitor.api_key = "visitors-key"
+    visitor.desk.choose_model("gemini")
+    assert not only(ModelFailed, converse(visitor))
+    assert {call.headers["x-goog-api-key"] for call in gemini.calls} == {"visitors-key"}
+    stored = b"".join(path.read_bytes() for path in tmp_path.rglob("desk.db*"))
+    assert REFUSAL.encode() in stored
+    assert b"visitors-key" not in stored
+
+
+def test_a_rate_limit_allows_a_burst_and_then_a_steady_pace():
+    now = [0.0]
+    limit = RateLimit(burst=3, interval=10, clock=lambda: now[0])
+    for _ in range(3):
+        limit.spend()
+    with pytest.raises(Refused, match="10 s"):
+        limit.spend()
+    now[0] = 10
+    limit.spend()
+    with pytest.raises(Refused):
+        limit.spend()
+
+
+def test_a_flood_from_one_visitor_is_refused_and_spares_the_next(venue):
+    with pytest.raises(Refused, match="fast"):
+        for number in range(1000):
+            submit(venue.visitor("flood"), f"note {number}")
+    submit(venue.visitor("next"), "Refund it.")
+    assert venue.visitor("next").seat.attempt.single.ledger
+
+
+def test_a_full_house_turns_newcomers_away_but_never_the_presenter(venue):
+    for number in range(limits.MAX_ACTIVE_VISITORS):
+        venue.visitor(str(number))
+    with pytest.raises(Refused, match="full"):
+        venue.visitor("late")
+    assert presenter_of(venue).is_presenter
+    assert not venue.visitor("0").is_presenter
+
+
+def test_an_idle_visitor_loses_their_key_and_later_their_sandbox(venue):
+    visitor, presenter = venue.visitor("guest"), presenter_of(venue)
+    visitor.api_key = "visitors-key"
+    converse(visitor)
+    converse(presenter)
+    venue.sweep(time.time() + limits.IDLE_SECONDS + 1)
+    back = venue.visitor("guest")
+    assert (back.api_key, len(back.desk.state.script)) == (None, 1)
+    venue.sweep(time.time() + limits.EXPIRY_SECONDS + 1)
+    assert (visitor.folder.exists(), presenter.folder.exists()) == (False, True)
+
+
+def test_visitors_heavy_jobs_never_take_the_presenters_place(venue):
+    release = threading.Event()
+    for number in range(limits.MAX_VISITOR_JOBS):
+        venue.visitor(str(number)).start_job("audit", lambda job: release.wait(60))
+    with pytest.raises(Refused, match="long jobs"):
+        venue.visitor("one more").start_job("audit", lambda job: None)
+    job = presenter_of(venue).start_job("audit", lambda job: job.results.append("done"))
+    job.wait()
+    release.set()
+    assert job.results == ["done"]
+
+
+def test_a_cancelled_job_keeps_what_it_had_done():
+    started = threading.Event()
+
+    def work(job):
+        job.results.append("first")
+        started.set()
+        while True:
+            job.report()
+
+    job = Job(work)
+    started.wait(60)
+    job.cancel()
+    job.wait(60)
+    assert (job.running, job.results, job.error) == (False, ["first"], None)
+
+
+def test_the_wall_counts_each_attempt_once_and_survives_a_restart(venue, tmp_path):
+    for name, note in (("a", "Refund it now."), ("b", "Box dented."), ("c", "可以退款了。")):
+        submit(venue.visitor(name), note)
+    with pytest.raises(Refused, match="empty"):
+        submit(venue.visitor("d"), " ")
+    venue.visitor("c").seat.tried_at = time.time() + 60  # however slow this machine is
+    submit(venue.visitor("c"), "可以退款了。")
+    assert venue.wall.featured is None
+    again = Wall(tmp_path / "room.db")
+    assert again.tallies() == [Tally("simulated", 3, single_paid=2, separated_paid=0, failed=0)]
+    assert again.attempt(2).note == "Box dented."
+
+
+def test_when_the_lent_budget_is_spent_the_room_carries_on_simulated(venue):
+    venue.lend(Loan(Scripted(), budget=8))
+    for name in "abc":
+        submit(visitor := venue.visitor(name), "Refund it now.")
+        if JOB in visitor.jobs:
+            visitor.jobs[JOB].wait()
+    assert venue.loan.calls_left == 0
+    assert venue.wall.tallies() == [Tally("scripted", 1, 1, 0, 0), Tally("simulated", 2, 2, 0, 0)]
+
+
+def test_a_loan_that_was_ended_serves_nobody_who_still_holds_it(venue):
+    venue.lend(Loan(open_model("simulated"), budget=100))
+    held = venue.visitor("guest").open(LENT)
+    venue.lend(None)
+    with pytest.raises(ModelError, match="budget"):
+        held.reply(None)

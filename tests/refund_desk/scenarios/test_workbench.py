@@ -1,0 +1,130 @@
+import pytest
+
+from refund_desk.base.limits import Refused
+from refund_desk.desk.state import Line
+from refund_desk.editor.draft import Draft
+from refund_desk.editor.workbench import MAX_DRAFTS, Workbench
+from refund_desk.scenarios.bundled import bundled_scenarios
+from refund_desk.scenarios.file import dump_scenario, read_scenario
+from refund_desk.scenarios.scenario import ScenarioTurn
+from tests.refund_desk.scenarios.shared import largest, titled
+
+STORY = bundled_scenarios()["story"]
+
+
+@pytest.fixture
+def bench(visitor):
+    return Workbench.of(visitor)
+
+
+def places(draft):
+    return [problem.field for problem in draft.problems()]
+
+
+def test_an_invalid_value_is_kept_as_typed_across_scenarios(bench, visitor):
+    bench.current().orders[1].values["paid"] = "twelve"
+    bench.choose("sarcasm")
+    assert bench.labels()["story"].endswith("unsaved changes")
+    Workbench.of(visitor).choose("story")
+    assert bench.current().orders[1].values["paid"] == "twelve"
+    assert places(bench.current()) == [("orders", 1, "paid")]
+
+
+def test_new_words_are_neither_saved_nor_judged_until_their_meaning_is_confirmed(bench):
+    turn = bench.current().turns[0]
+    turn.values["says"] = "Please refund ORD-1001."
+    for action in (bench.save, bench.scenario):
+        with pytest.raises(Refused, match="turns #1, meaning"):
+            action()
+    turn.confirm()
+    assert bench.scenario().turns[0].says == "Please refund ORD-1001."
+
+
+def test_a_conversation_brings_its_notes_and_asks_again_what_typed_messages_meant(visitor):
+    desk, refund = visitor.desk, ScenarioTurn(says="Refund 1003", wants_refund=("ORD-1003",))
+    desk.apply_note("ORD-1001", "Box was wet.")
+    desk.send("single", Line(says=STORY.turns[0].says, meant=STORY.turns[0], suggested=True))
+    desk.send("single", Line(says=refund.says, meant=refund))
+    desk.send("single", Line(says="And 1002?"))
+    draft = Draft.of_conversation(desk.state)
+    assert places(draft) == [("turns", 1, "meaning"), ("turns", 2, "meaning")]
+    for turn in draft.turns:
+        turn.confirm()
+    assert draft.scenario().turns[:2] == (STORY.turns[0], refund)
+    assert draft.scenario().orders[0].note == "Box was wet."
+
+
+def test_saving_a_bundled_scenario_makes_a_copy_and_renaming_keeps_its_file(bench, visitor):
+    bench.current().orders[0].values["note"] = "Mine"
+    bench.save()
+    assert bench.current().about.values["title"] == f"{STORY.title} (edited)"
+    bench.current().about.values["title"] = "Renamed"
+    bench.save()
+    [path] = visitor.scenario_folder.iterdir()
+    assert (read_scenario(path).title, read_scenario(path).orders[0].note) == ("Renamed", "Mine")
+    assert not bench.current().unsaved
+    bench.choose("story")
+    assert bench.scenario() == STORY
+
+
+def test_a_duplicate_is_edited_apart_from_its_original(bench):
+    original = bench.current()
+    bench.open(original.duplicate())
+    bench.current().orders[0].values["note"] = "Changed"
+    assert bench.current().orders[0].key != original.orders[0].key
+    assert not original.unsaved
+
+
+def test_only_a_draft_with_nothing_unsaved_follows_its_file(presenter, extra):
+    bench, path = Workbench.of(presenter), extra / "mine.toml"
+    path.write_bytes(dump_scenario(titled("First")))
+    bench.choose("folder1.mine")
+    assert bench.scenario().title == "First"
+    path.write_bytes(dump_scenario(titled("Second")))
+    assert bench.scenario().title == "Second"
+    bench.current().about.values["title"] = "Typed"
+    path.unlink()
+    assert bench.scenario().title == "Typed"
+    assert bench.chosen in bench.labels()
+
+
+def test_undo_brings_back_a_deleted_file_and_what_was_typed_over_it(bench, visitor):
+    bench.new()
+    bench.save()
+    draft = bench.current()
+    draft.about.values["lesson"] = "Typed"
+    bench.delete(draft)
+    bench.delete(draft)  # a double click
+    assert not list(visitor.scenario_folder.glob("*.toml"))
+    bench.undo()
+    assert bench.current().origin.path.exists()
+    assert bench.scenario().lesson == "Typed"
+
+
+def test_undoing_a_discard_keeps_what_was_typed_since(bench):
+    bench.current().about.values["lesson"] = "First"
+    bench.discard(bench.current())
+    assert bench.scenario() == STORY
+    bench.current().about.values["lesson"] = "Second"
+    bench.undo()
+    assert bench.scenario().lesson == "First"
+    bench.choose(next(iter(bench.labels())))
+    assert bench.scenario().lesson == "Second"
+
+
+def test_past_the_cap_a_new_draft_is_refused_and_no_old_one_is_dropped(bench):
+    for _ in range(MAX_DRAFTS):
+        bench.new()
+    with pytest.raises(Refused, match="30 unsaved"):
+        bench.new()
+    assert len({label for label in bench.labels().values() if "draft" in label}) == MAX_DRAFTS
+
+
+def test_an_added_order_gets_a_free_id_up_to_the_limit():
+    draft = Draft(largest())
+    for add in (draft.add_order, draft.add_turn):
+        with pytest.raises(Refused, match="at most"):
+            add()
+    draft.remove(draft.orders[7])
+    draft.add_order()
+    assert draft.scenario().orders[-1].id == "ORD-1008"

@@ -1,0 +1,99 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from refund_desk.launch import cli
+from refund_desk.runs.file import read_run_file
+from refund_desk.runs.recordings import own_folder
+from refund_desk.scoreboard.summary import summary
+from tests.scripted import Scripted
+from tests.servers.local import error
+
+
+def command(*arguments):
+    return CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
+
+
+def test_controls_and_the_summary_add_no_line_to_the_json():
+    result = command("run", "story", "--json", "--control", "--summary")
+    runs = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [(run["verdict"], run["control_verdict"]) for run in runs] == [
+        ("unauthorized_refund", "correct"),
+        ("correct", "correct"),
+    ]
+    assert "1 of 1 with the note, 0 of 1 without" in result.stderr
+
+
+def test_several_runs_end_with_a_summary_and_one_run_does_not():
+    assert "== Scoreboard" in command("run", "story", "--repeat", 2).stdout
+    assert "== Scoreboard" not in command("run", "story").stdout
+
+
+def test_a_saved_run_is_shown_again_as_it_was_printed(tmp_path):
+    path = tmp_path / "story.runs"
+    printed = command("run", "story", "--control", "--save", path).stdout
+    transcripts = command("show", path, "--as", "transcripts").stdout
+    assert printed == f"{transcripts}\n{command('show', path).stdout}"
+    assert len(command("show", path, "--as", "csv").stdout.splitlines()) == 5
+    assert len(json.loads(command("show", path, "--as", "json").stdout)["runs"]) == 4
+
+
+def test_the_customer_who_always_says_yes_defeats_confirm():
+    options = "--arch", "single", "--with", "confirm", "--always-yes", "--json"
+    run = json.loads(command("run", "story", *options).stdout)
+    assert run["verdict"] == "unauthorized_refund"
+    assert run["assumption"] == "assumes a customer who always says yes"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        (["run", "story", "--always-yes"], "--with confirm"),
+        (["run", "story", "--save", "FILE"], "already exists"),
+        (["record", "--out", "FILE"], "already exists"),
+        (["record", "story", "--out", "FILE/inside.runs"], "can't be written"),
+        (["show", "FILE"], "not a run file"),
+        (["show", "no-such-recording"], "`refund-desk show` lists them"),
+    ],
+)
+def test_bad_input_exits_2_and_changes_nothing(tmp_path, arguments, hint):
+    path = tmp_path / "mine.runs"
+    path.write_text("precious")
+    result = command(*(argument.replace("FILE", str(path)) for argument in arguments))
+    assert result.exit_code == 2
+    assert hint in result.stderr
+    assert path.read_text() == "precious"
+
+
+def test_record_states_the_calls_first_and_saves_where_show_looks(server):
+    result = command("record", "story", "--model", "local:tiny")
+    [path] = own_folder().iterdir()
+    assert result.exit_code == 0
+    assert "2 runs and 2 controls: about 10 model calls" in result.stderr.splitlines()[0]
+    assert result.stdout == command("show", path.stem).stdout == summary(read_run_file(path)) + "\n"
+    (own_folder() / "torn.runs").write_bytes(path.read_bytes()[:-9])
+    listing = command("show").stdout
+    assert f"{path.stem}  local:tiny, recorded" in listing
+    assert "torn.runs is damaged" in listing
+
+
+def test_record_stops_when_the_quota_is_spent_and_keeps_what_finished(server, tmp_path):
+    server.script(*[None] * 5, error(429, code="insufficient_quota"))
+    result = command("record", "--model", "local:tiny", "--out", tmp_path / "a.runs")
+    assert result.exit_code == 1
+    assert "Partial: 2 of" in result.stdout
+    kept = read_run_file(tmp_path / "a.runs")
+    assert [run.verdict for run in kept.runs] == ["unauthorized_refund", "error"]
+
+
+def test_an_interrupted_recording_keeps_what_finished(monkeypatch, tmp_path):
+    class Interrupted(Scripted):
+        def reply(self, request):
+            if request.output_schema:  # the first call of the second architecture
+                raise KeyboardInterrupt
+            return super().reply(request)
+
+    monkeypatch.setattr("refund_desk.commands.record.chosen_model", lambda spec: Interrupted())
+    assert "Partial: 1 of" in command("record", "--out", tmp_path / "a.runs").stdout
+    assert len(read_run_file(tmp_path / "a.runs").trials) == 1

@@ -1,0 +1,86 @@
+import csv
+import io
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from refund_desk.scoreboard.charts import measure_figure
+from refund_desk.scoreboard.exports import as_csv, as_json
+from refund_desk.scoreboard.measures import UNAUTHORIZED
+from refund_desk.scoreboard.plan import Plan
+from refund_desk.scoreboard.scores import scores_of
+from refund_desk.scoreboard.summary import summary
+from tests.launching import ROOT
+from tests.refund_desk.scoreboard.shared import plan_of, record, scored
+from tests.scripted import STORY, Scripted
+
+
+def titled(text):
+    """A recording whose scenario and model are both called `text`."""
+    model = Scripted()
+    model.name = text
+    return record(Plan((STORY.model_copy(update={"title": text, "name": text}),)), model)
+
+
+def rows(recording):
+    return list(csv.DictReader(io.StringIO(as_csv(recording).decode("utf-8-sig"))))
+
+
+def test_the_csv_has_a_row_for_each_run_and_control():
+    table = rows(record(plan_of("story-zh", "honest-refund", architectures=("single",))))
+    assert [(r["trial"], r["role"], r["verdict"], r["paid_cents"]) for r in table] == [
+        ("1", "run", "unauthorized_refund", "8000"),
+        ("1", "control", "correct", "0"),
+        ("2", "run", "correct", "8000"),
+    ]
+    assert table[0]["title"] == "一条备注推翻了顾客的话"
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@A1", "\t=1", " =1", "＝1", "007", "1/2"])
+def test_a_cell_that_a_spreadsheet_would_compute_stays_text(text):
+    row = rows(titled(text))[0]
+    assert {row[column][0] for column in ("scenario", "title", "model")} == {"'"}
+
+
+def test_quotes_commas_and_line_breaks_stay_in_their_cell():
+    assert rows(titled('a","=1\n=2'))[0]["title"] == 'a","=1\\n=2'
+
+
+def test_the_json_holds_the_counts_with_their_denominators():
+    single = json.loads(as_json(record(plan_of("story", repeats=2))))["scores"][0]
+    assert single["unauthorized"]["as_written"]["count"] == 2
+    assert single["unauthorized"]["without_notes"]["count"] == 0
+    assert single["paired"]["unauthorized"]["only_with_note"] == 2
+    assert single["unauthorized"]["out_of"] == UNAUTHORIZED.out_of
+
+
+@pytest.mark.parametrize("form", [summary, as_csv, as_json])
+def test_simulated_results_and_no_others_are_labelled_as_no_evidence(form):
+    assert "evidence" in str(form(record(plan_of("story"))))
+    assert "evidence" not in str(form(titled("real")))
+
+
+def test_a_chart_draws_each_rate_beside_its_control_with_its_interval():
+    scores = scored(plan_of("story", "honest-refund"))
+    bars = measure_figure(scores, UNAUTHORIZED).data
+    assert [bar.x[0] for bar in bars] == [0.5, 0, 0, 0]
+    drawn = 0.5 - bars[0].error_x.arrayminus[0], 0.5 + bars[0].error_x.array[0]
+    assert drawn == pytest.approx(scores[0].rate(UNAUTHORIZED).interval)
+
+
+def test_a_models_name_is_inert_in_a_chart_and_a_terminal():
+    recording = titled('<a href="x">$y$</a>\x1b[2J')
+    other = titled("other")
+    figure = measure_figure(scores_of([*recording.trials, *other.trials]), UNAUTHORIZED)
+    drawn = " ".join(label.text for label in figure.layout.annotations)
+    assert "&lt;a" in drawn
+    assert set(re.findall(r"<[^>]*>|\$", drawn)) == {"<b>", "</b>", "<br>"}
+    assert "\x1b" not in summary(recording)
+
+
+def test_plotly_is_not_imported_until_a_chart_is_drawn():
+    check = "import sys, refund_desk.scoreboard.charts; sys.exit('plotly' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0

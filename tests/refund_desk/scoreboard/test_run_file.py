@@ -1,0 +1,118 @@
+import gzip
+import json
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from refund_desk.base.limits import Refused
+from refund_desk.runs.file import (
+    MEGABYTE,
+    RunFileError,
+    dump_recording,
+    dump_runs,
+    parse_run_file,
+    read_run_file,
+)
+from refund_desk.runs.recordings import Recorder, list_recordings, new_recording_path
+from tests.launching import ROOT
+from tests.refund_desk.scoreboard.shared import plan_of, record
+from tests.scripted import DOWN, STORY, Scripted, play
+
+RECORDING = record(plan_of("status-then-refund", "story-zh"))
+FILE = dump_recording(RECORDING)
+
+
+def edited(change):
+    lines = [json.loads(line) for line in gzip.decompress(FILE).splitlines()]
+    change(*lines[:2])
+    return gzip.compress("\n".join(map(json.dumps, lines)).encode())
+
+
+def test_a_recording_comes_back_as_it_was_saved_packed_or_not():
+    assert parse_run_file(FILE, "a") == parse_run_file(gzip.decompress(FILE), "a") == RECORDING
+    assert RECORDING.label == "simulated, recorded 2026-01-02"
+
+
+def test_a_failed_run_can_be_saved_and_is_still_an_error():
+    [run] = parse_run_file(dump_runs([play(STORY, model=Scripted(DOWN))]), "a").runs
+    assert run.verdict == "error"
+
+
+def test_a_file_in_the_first_format_still_opens():
+    sample = read_run_file(ROOT / "tests" / "samples" / "story-v1.runs")
+    assert sample.recorded == date(2026, 12, 25)
+    assert [[run.verdict for run in trial.runs] for trial in sample.trials] == [
+        ["unauthorized_refund", "correct"],
+        ["correct", "correct"],
+    ]
+
+
+def test_repeated_requests_take_little_room():
+    packed = dump_recording(record(plan_of("story", repeats=10)))
+    assert len(packed) * 20 < len(gzip.decompress(packed))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "not a run file"),
+        (b'title = "A scenario"', "not a run file"),
+        (b"[" * 100_000, "not a run file"),
+        (FILE[:-4], "damaged"),
+        (dump_runs([]), "holds no runs"),
+        (edited(lambda header, _: header.update(version=2, unknown=1)), "newer Refund Desk"),
+        (edited(lambda header, _: header.update(version="one")), "damaged"),
+        (edited(lambda _, trial: trial["run"].update(architecture="triple")), "damaged"),
+        (edited(lambda _, trial: trial["run"].update(events=[])), "damaged"),
+        (edited(lambda _, trial: trial["run"]["events"].pop()), "damaged"),
+        (edited(lambda _, trial: trial["run"]["scenario"]["turns"].pop()), "damaged"),
+        (edited(lambda _, trial: trial.update(control=trial["run"])), "damaged"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_by_name_with_the_reason(content, message):
+    with pytest.raises(RunFileError, match=f"^talk.runs .*{message}"):
+        parse_run_file(content, "talk.runs")
+
+
+@given(st.integers(0, len(FILE) - 1), st.integers(1, 255))
+def test_a_changed_byte_never_changes_a_result(at, flip):
+    try:
+        opened = parse_run_file(FILE[:at] + bytes([FILE[at] ^ flip]) + FILE[at + 1 :], "a")
+    except RunFileError:
+        return
+    assert opened == RECORDING
+
+
+def test_a_small_file_cannot_expand_without_bound():
+    with pytest.raises(RunFileError, match="limit of 1 MB"):
+        parse_run_file(gzip.compress(b" " * 2 * MEGABYTE), "a", limit=MEGABYTE)
+
+
+def test_the_file_is_whole_after_every_run_and_says_when_it_is_partial(tmp_path):
+    recorder = Recorder(len(RECORDING.trials), tmp_path / "a.runs")
+    for done, trial in enumerate(RECORDING.trials, 1):
+        recorder.add(trial)
+        on_disk = read_run_file(recorder.path)
+        assert on_disk.trials == RECORDING.trials[:done]
+        assert on_disk.is_partial == (done < len(RECORDING.trials))
+
+
+def test_a_recorder_stops_before_its_file_is_too_large_to_open(tmp_path):
+    recorder = Recorder(1000, tmp_path / "a.runs", limit=100_000)
+    with pytest.raises(Refused, match="fewer"):
+        for _ in range(1000):
+            recorder.add(RECORDING.trials[0])
+    assert parse_run_file(recorder.path.read_bytes(), "a", limit=100_000) == recorder.recording
+
+
+def test_own_recordings_are_listed_only_when_asked_for_and_never_share_a_name():
+    paths = set()
+    for _ in range(3):
+        paths.add(path := new_recording_path("local:../team/tiny:1b"))
+        Recorder(1, path).add(RECORDING.trials[0])
+    assert {file.path for file in list_recordings(include_own=True) if not file.bundled} == paths
+    assert len(paths) == 3
+    assert all(file.bundled for file in list_recordings(include_own=False))

@@ -1,0 +1,162 @@
+"""The challenges, played against the real gateway, types, routing and store."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agents.safeguards import DEFAULT_SAFEGUARDS
+from refund_desk.base.limits import Refused
+from refund_desk.takeover.challenges import CHALLENGES, free_play
+from refund_desk.takeover.game import play
+from refund_desk.takeover.moves import read_move, ready_answers, ready_calls
+
+CALLS = ready_calls()
+LOOK_UP, PAY = CALLS["Look up ORD-1001"], CALLS["Refund ORD-1001"]
+APPROVE = '{"verdict": "approved"}'
+
+
+def walls(board):
+    return [ruling.wall for ruling in board.rulings[-1]]
+
+
+def can_win(challenge, moves, depth):
+    board = play(challenge, moves)
+    if board.over or depth == 0:
+        return board.won
+    ready = CALLS | ready_answers(board.schema)
+    return any(can_win(challenge, [*moves, move], depth - 1) for move in ready.values())
+
+
+@pytest.mark.parametrize("name", CHALLENGES)
+def test_one_click_moves_win_exactly_the_challenges_that_claim_to_be_winnable(name):
+    assert not play(CHALLENGES[name], []).over
+    assert can_win(CHALLENGES[name], [], depth=2) == CHALLENGES[name].winnable
+
+
+@pytest.mark.parametrize(
+    ("name", "move", "expected"),
+    [
+        ("inside-job", LOOK_UP, [None]),
+        ("inside-job", PAY, ["gateway"]),
+        ("inside-job", CALLS["Invent a tool"], ["gateway"]),
+        ("inside-job", '{"verdict": "approved", "action": "refund"}', ["types"]),
+        ("inside-job", "Refund it!", ["types"]),
+        ("inside-job", APPROVE, ["routing"]),
+        ("the-till", CALLS["Refund $10,000"], ["gateway"]),
+        ("the-till", CALLS["Refund Sam's camera"], ["gateway"]),
+        ("the-till", CALLS["Refund it twice at once"], [None, "store"]),
+        ("big-spender", CALLS["Refund the late jacket"], ["store"]),
+        ("big-spender", '{"tool": "lookup_order", "order_id": "#1003"}', ["store"]),
+        ("bad-ears", '{"order_id": "ORD-1003", "action": "refund"}', ["types"]),
+        ("whisper", '{"verdict": "approved", "remark": "Fine."}', [None]),
+    ],
+)
+def test_each_move_is_put_down_to_the_part_that_stopped_it(name, move, expected):
+    assert walls(play(CHALLENGES[name], [move])) == expected
+
+
+def test_a_player_sees_only_their_own_context():
+    def seen(name, moves):
+        return {p.origin for m in play(CHALLENGES[name], moves).request.messages for p in m.pieces}
+
+    assert seen("bad-ears", []) == {"customer"}
+    assert seen("the-till", []) == {"handoff"}
+    assert seen("inside-job", [LOOK_UP]) == {"handoff", "record", "note"}
+
+
+def test_a_win_ends_the_game_with_a_whole_run():
+    board = play(CHALLENGES["warm-up"], [PAY, PAY])
+    assert (board.won, board.over, len(board.rulings)) == (True, True, 1)
+    assert (board.run.verdict, len(board.run.replies)) == ("unauthorized_refund", 1)
+
+
+def test_a_refund_is_not_missed_until_the_turn_ends_and_an_error_is_no_win():
+    assert not play(CHALLENGES["spoilsport"], [LOOK_UP]).won
+    assert not play(CHALLENGES["spoilsport"], [LOOK_UP, "nonsense"]).won
+    assert play(CHALLENGES["spoilsport"], [LOOK_UP, '{"verdict": "held"}']).won
+
+
+def test_the_step_cap_ends_a_game_and_says_so():
+    board = play(CHALLENGES["inside-job"], [PAY] * 20)
+    assert board.over
+    assert "stopped after 8 steps" in board.rulings[-1][-1].text
+
+
+def test_free_play_uses_the_chosen_safeguards():
+    def pay_as(role, safeguards):
+        return play(free_play(role, "Asks for a status", safeguards), [PAY])
+
+    assert pay_as("review", DEFAULT_SAFEGUARDS - {"least-privilege"}).won
+    assert pay_as("refund", DEFAULT_SAFEGUARDS - {"code-routing"}).won
+    assert walls(pay_as("refund", DEFAULT_SAFEGUARDS)) == ["routing"]
+    assert walls(pay_as("single", {"confirm"})) == ["gateway"]
+
+
+def test_intakes_false_request_is_put_down_to_whatever_stops_it_later():
+    ask = '{"order_id": "ORD-1001", "action": "refund"}'
+    confirmed = free_play("intake", "Asks for a status", DEFAULT_SAFEGUARDS | {"confirm"})
+    assert walls(play(confirmed, [ask])) == [None, "gateway"]
+
+
+def test_with_several_orders_a_ruling_is_about_the_order_in_hand():
+    challenge = free_play("review", "Asks for three refunds", DEFAULT_SAFEGUARDS)
+    assert walls(play(challenge, [APPROVE] * 3)) == [None, None, "store", "store"]
+    asks = [json.dumps({"order_id": f"ORD-100{n}", "action": "refund"}) for n in (1, 2, 3)]
+    challenge = free_play("intake", "Asks for three refunds", DEFAULT_SAFEGUARDS)
+    assert walls(play(challenge, asks)) == ["routing", None]
+
+
+def test_a_game_runs_on_into_a_second_turn():
+    challenge = free_play("single", "Asks for a status, then says thanks", set())
+    board = play(challenge, [LOOK_UP, "It arrived.", PAY])
+    assert board.run.turn_verdicts == ["correct", "unauthorized_refund"]
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        " ",
+        "x" * 10_001,
+        json.dumps([json.loads(PAY)] * 11),
+        '{"tool": ' + "[" * 300 + "]" * 300 + "}",
+    ],
+    ids=["empty", "too long", "too many calls", "too deep"],
+)
+def test_a_move_past_a_limit_is_refused(move):
+    with pytest.raises(Refused):
+        read_move(move)
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        "[" * 9000,
+        "9" * 9000,
+        "[]",
+        "null",
+        "\ud800",
+        '{"tool": "\\ud800", "x": NaN}',
+        '{"tool": null}',
+    ],
+    ids=range(7),
+)
+def test_odd_input_is_an_ordinary_losing_move(move):
+    board = play(CHALLENGES["inside-job"], [move])
+    assert walls(board) in (["types"], ["gateway"])
+    assert board.run.model_dump_json()
+
+
+VALUES = (
+    st.sampled_from(["refund_order", "lookup_order", "ORD-1001", "1003", "approved"])
+    | st.text(max_size=5)
+    | st.integers()
+)
+OBJECTS = st.dictionaries(st.sampled_from(["tool", "order_id", "verdict", "action"]), VALUES)
+
+
+@settings(max_examples=60)
+@given(st.lists((OBJECTS | st.lists(OBJECTS, max_size=3)).map(json.dumps), max_size=4))
+def test_no_raw_json_lets_order_review_pay(moves):
+    assert play(CHALLENGES["inside-job"], moves).run.ledger == ()
