@@ -6,8 +6,8 @@ from pages.shared.attempt import attempt_results, loan_notice
 from pages.shared.jobs import rerun_on_change
 from pages.shared.markup import aside, banner, block, show, tag
 from pages.shared.session import guarded, page_named
+from refund_desk.hosting.entries import JOB, submit
 from refund_desk.hosting.visitor import Visitor
-from refund_desk.room.entries import JOB, submit
 from refund_desk.scenarios.bundled import STORY, bundled_scenarios
 
 

@@ -11,14 +11,13 @@ from pages.shared.markup import Tone, aside, banner, show, tag
 from pages.shared.outcome import model_tag
 from pages.shared.run_view import show_run
 from pages.shared.widget_keys import set_widget
-from refund_desk.base.jobs import Job
+from refund_desk.base.jobs import Interruptible, Job
 from refund_desk.base.limits import Refused
 from refund_desk.editor.workbench import Workbench
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.run import Run, run_scenario
 from refund_desk.runs.verdicts import VERDICT_TITLES, Verdict
 from refund_desk.scenarios.scenario import Scenario
-from refund_desk.scoreboard.plan import Interruptible
 from store.records import dollars
 
 RESULTS = "Results"

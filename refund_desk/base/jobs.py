@@ -4,8 +4,10 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
+from agents.models.seam import Model, Reply, Request
 from refund_desk.base.limits import Refused
 
 _SLICE_SECONDS = 0.02
@@ -64,6 +66,22 @@ class Job:
         except Exception:
             logging.exception("A job failed")
             self.error = "This stopped on a fault in Refund Desk: the terminal has the details."
+
+
+@dataclass(frozen=True)
+class Interruptible:
+    """Calls `checkpoint` before each model call. It may raise, to stop in the middle of a run."""
+
+    model: Model
+    checkpoint: Callable[[], None]
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    def reply(self, request: Request) -> Reply:
+        self.checkpoint()
+        return self.model.reply(request)
 
 
 def wait_notice(seconds: float, why: str) -> str:

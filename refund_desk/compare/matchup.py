@@ -3,18 +3,17 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from weakref import WeakKeyDictionary
 
 from agents.engine.architecture import ARCHITECTURE_TITLES
 from agents.models.seam import Model
 from agents.safeguards import Safeguard
-from refund_desk.base.jobs import Job
+from refund_desk.base.belongings import kept_by
+from refund_desk.base.jobs import Interruptible, Job
 from refund_desk.base.limits import checked_message, within_limit
 from refund_desk.desk.suggestions import main_order, possible_meanings
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.run import Run, run_scenario
 from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
-from refund_desk.scoreboard.plan import Interruptible
 
 JOB = "compare"
 
@@ -104,13 +103,10 @@ class Matchup:
         return _Setup(scenario, visitor.safeguards, visitor.model_choice)
 
 
-_matchups: WeakKeyDictionary[Visitor, Matchup] = WeakKeyDictionary()
-
-
 def matchup_of(visitor: Visitor) -> Matchup:
     """It outlives a refresh, and takes up the Desk's scenario whenever that has changed."""
     on_desk = visitor.desk.state.scenario
-    matchup = _matchups.setdefault(visitor, Matchup(on_desk))
+    matchup = kept_by(visitor, Matchup(on_desk))
     if matchup.from_desk != on_desk:
         matchup.from_desk = on_desk
         matchup.open(on_desk)

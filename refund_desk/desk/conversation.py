@@ -5,75 +5,24 @@ that the Desk has moved on.
 """
 
 import threading
-from collections.abc import Callable, Collection
-from pathlib import Path
-from typing import Any, Protocol
+from collections.abc import Collection
 
-from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
-from agents.engine.events import ConfirmationAnswered, ConfirmationAsked, TurnEvents
-from agents.engine.world import ScreeningService
-from agents.models.seam import Model
+from agents.engine.architecture import ArchitectureName
+from agents.engine.events import ConfirmationAnswered, ConfirmationAsked
 from agents.safeguards import MEANINGS, Safeguard
 from refund_desk.base.limits import MAX_DESK_TURNS, Refused, checked_message, within_limit
 from refund_desk.desk import progress
+from refund_desk.desk.sandbox import Sandbox
 from refund_desk.desk.sandbox_file import (
-    Conversations,
-    SandboxFile,
     forget_events,
-    save_event,
-    save_state,
 )
 from refund_desk.desk.shift import Shift
-from refund_desk.desk.state import DeskState, Line
+from refund_desk.desk.state import Line
 from refund_desk.runs.verdicts import failure_in
-from refund_desk.scenarios.bundled import STORY, bundled_scenarios
 from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
 
 
-class Rights(Protocol):
-    """What the Desk needs from whoever owns it."""
-
-    @property
-    def on_simulated_model(self) -> bool: ...
-    def model(self, on_wait: Callable[[float, str], None] | None = None) -> Model: ...
-    def screening_service(self, safeguards: Collection[Safeguard]) -> ScreeningService | None: ...
-    def spend_action(self) -> None: ...
-
-
-class Desk:
-    def __init__(self, path: Path, owner: Rights) -> None:
-        self.file, self.owner = SandboxFile(path), owner
-        self.lock = threading.RLock()
-        self.shifts: dict[ArchitectureName, Shift] = {}
-        self.fault: str | None = None  # why the last shift had to stop
-        self.edition = 0  # counts fresh shops, so that a click on an older one is ignored
-        saved = self.file.load()
-        self._stocked = saved is not None
-        self.state, stored = saved or (DeskState(original=bundled_scenarios()[STORY]), {})
-        self.turns: Conversations = {
-            name: progress.close_interrupted(stored.get(name, [])) for name in ARCHITECTURE_TITLES
-        }
-
-    @property
-    def busy(self) -> bool:
-        return bool(self.shifts)
-
-    @property
-    def position(self) -> tuple[int, int]:
-        """Drawn into a button, so that its second click finds the Desk has moved on."""
-        return self.edition, len(self.state.script)
-
-    def snapshot(self, name: ArchitectureName) -> tuple[DeskState, list[TurnEvents]]:
-        """The state and the turns as of one moment."""
-        with self.lock:
-            return self.state, self.turns[name]
-
-    def activity(self, name: ArchitectureName) -> tuple[int, int, str] | None:
-        """Changes whenever a working architecture has more to show. None when it is idle."""
-        with self.lock:
-            shift, turns = self.shifts.get(name), self.turns[name]
-            return (len(turns), len(turns[-1]) if turns else 0, shift.notice) if shift else None
-
+class Desk(Sandbox):
     def send(self, name: ArchitectureName, line: Line, at: tuple[int, int] | None = None) -> None:
         checked_message(line.says)
         with self.lock:
@@ -135,26 +84,12 @@ class Desk:
     def reset(self) -> None:
         self.open_scenario(self.state.original)
 
-    def _change(self, *, fresh: bool = False, **changes: Any) -> None:
-        """Memory follows the disk, so a write that fails changes nothing."""
-        with self.lock:
-            self.owner.spend_action()
-            state = self.state.model_copy(update=changes)
-            with self.file.open() as db:
-                save_state(db, state, restock=fresh or not self._stocked)
-            self.state, self._stocked, self.fault = state, True, None
-            if fresh:
-                self.edition += 1
-                self.shifts = {}
-                self.turns = {name: [] for name in ARCHITECTURE_TITLES}
-
     def _answer(self, name: ArchitectureName, confirmed: bool) -> None:
         turns = self.turns[name]
         if turns and isinstance(question := turns[-1][-1], ConfirmationAsked):
             answer = ConfirmationAnswered(order_id=question.order_id, confirmed=confirmed)
             with self.file.open() as db:
-                save_event(db, name, len(turns) - 1, len(turns[-1]), answer)
-            self.turns[name] = [*turns[:-1], (*turns[-1], answer)]
+                self.record(db, name, len(turns) - 1, lambda: answer)
 
     def _start(self, name: ArchitectureName) -> None:
         with self.lock:

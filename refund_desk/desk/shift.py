@@ -1,8 +1,4 @@
-"""Plays the Desk's messages through one architecture, exactly once each.
-
-Each event is stored in the same transaction as its effect, so a crash can't part a payment from
-its record.
-"""
+"""Plays the Desk's messages through one architecture, exactly once each."""
 
 from __future__ import annotations
 
@@ -17,22 +13,20 @@ from agents.engine.turn import Turn
 from agents.engine.world import World
 from refund_desk.base.jobs import Cancelled, wait_notice
 from refund_desk.desk import progress
-from refund_desk.desk.sandbox_file import SandboxUnusable, save_event
+from refund_desk.desk.sandbox import Sandbox
+from refund_desk.desk.sandbox_file import SandboxUnusable
 from refund_desk.runs.run import architecture_for
 from refund_desk.runs.verdicts import failure_in
-from store.database import transaction
 from store.shop import Shop
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-    from refund_desk.desk.conversation import Desk
-
 
 class Shift:
     """One spell of work. It may write only while it is in `desk.shifts`: a reset dismisses it."""
 
-    def __init__(self, desk: Desk, name: ArchitectureName) -> None:
+    def __init__(self, desk: Sandbox, name: ArchitectureName) -> None:
         self.desk, self.name = desk, name
         self.notice = ""  # why the model is being waited for
 
@@ -59,8 +53,8 @@ class Shift:
                 if len(turns) >= len(state.script):
                     self._end()
                 said = CustomerSaid(text=state.script[len(turns)].says)
-                save_event(db, self.name, len(turns), 0, said)
-                turns = desk.turns[self.name] = [*turns, (said,)]
+                desk.record(db, self.name, len(turns), lambda: said)
+                turns = desk.turns[self.name]
         screen = desk.owner.screening_service(state.safeguards)
         architecture = architecture_for(state.original, self.name, state.safeguards, screen)
         world = World(
@@ -69,17 +63,18 @@ class Shift:
         self._advance(Turn(architecture, turns[:-1], turns[-1]), world)
 
     def _advance(self, turn: Turn, world: World) -> None:
-        db = world.shop.db
         while (step := turn.next_step) is not None:
             # No lock and no transaction is held while a model thinks.
             remote = isinstance(step, AskModel | AskScreeningService)
             answer = world.perform(step) if remote else None
             with self.desk.lock:
                 self._stop_if_dismissed()
-                with transaction(db):
-                    event = answer or world.perform(step)
-                    save_event(db, self.name, len(turn.earlier), len(turn.events), event)
-                self.desk.turns[self.name] = [*turn.earlier, (*turn.events, event)]
+                event = self.desk.record(
+                    world.shop.db,
+                    self.name,
+                    len(turn.earlier),
+                    lambda: answer or world.perform(step),  # noqa: B023 (called at once)
+                )
                 self.notice = ""
                 turn.record(event)
                 failed = turn.next_step is None and failure_in(turn.events)
@@ -95,13 +90,10 @@ class Shift:
             raise Cancelled
 
     def _end(self) -> NoReturn:
-        del self.desk.shifts[self.name]
+        self.desk.dismiss(self.name)
         raise Cancelled
 
     def _give_up(self, fault: str) -> None:
-        desk = self.desk
-        with desk.lock, suppress(Cancelled):
+        with self.desk.lock, suppress(Cancelled):
             self._stop_if_dismissed()
-            desk.fault = fault
-            desk.turns[self.name] = progress.close_interrupted(desk.turns[self.name])
-            self._end()
+            self.desk.dismiss(self.name, fault)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 from typing import Self
-from weakref import WeakKeyDictionary
 
+from refund_desk.base.belongings import kept_by
 from refund_desk.base.limits import Refused
 from refund_desk.editor.draft import Draft, remarked
 from refund_desk.scenarios.bundled import STORY
@@ -27,9 +27,6 @@ class _Memory:
     removed: Removed | None = None
 
 
-_memories: WeakKeyDictionary[Owner, _Memory] = WeakKeyDictionary()
-
-
 @dataclass(frozen=True)
 class Workbench:
     library: Library
@@ -37,7 +34,7 @@ class Workbench:
 
     @classmethod
     def of(cls, visitor: Owner) -> Self:
-        return cls(Library.of(visitor), _memories.setdefault(visitor, _Memory()))
+        return cls(Library.of(visitor), kept_by(visitor, _Memory()))
 
     @property
     def chosen(self) -> str:

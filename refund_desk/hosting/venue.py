@@ -4,38 +4,30 @@ import hashlib
 import os
 import secrets
 import shutil
-import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from refund_desk.base.allowances import Loan
-from refund_desk.base.jobs import Job
 from refund_desk.base.limits import Refused
+from refund_desk.hosting.commons import Commons
 from refund_desk.hosting.settings import Settings
 from refund_desk.hosting.visitor import Visitor
-from refund_desk.room.wall import Wall
 
 MAX_ACTIVE_VISITORS = 500
 MAX_STORED_SANDBOXES = 2000
-MAX_VISITOR_JOBS = 2
 IDLE_SECONDS = 30 * 60  # then a visitor leaves memory, and a pasted key with them
 EXPIRY_SECONDS = 24 * 60 * 60  # then a visitor's sandbox is deleted; the presenter's never is
 _SWEEP_SECONDS = 60
 
 
-class Venue:
+class Venue(Commons):
     def __init__(self, settings: Settings, data_folder: Path, secret: str) -> None:
-        self.settings, self.folder = settings, data_folder / "sandboxes"
-        self.wall = Wall(data_folder / "room.db")
-        self.loan: Loan | None = None
+        super().__init__(settings, data_folder)
+        self.folder = data_folder / "sandboxes"
         self._secret = secret
         self._presenters: dict[str, Visitor] = {}
         self._visitors: dict[str, Visitor] = {}
-        self._gentle_jobs: list[Job] = []
         self._swept_at = 0.0
-        self._lock = threading.RLock()
 
     def visitor(self, cookie: str) -> Visitor:
         """Whoever holds this cookie. Their network address plays no part."""
@@ -67,21 +59,6 @@ class Venue:
     def sign_out(self, cookie: str) -> None:
         with self._lock:
             self._presenters.pop(_sandbox_name(cookie), None)
-
-    def lend(self, loan: Loan | None) -> None:
-        """Ends the previous loan even for jobs that still hold it."""
-        with self._lock:
-            if self.loan:
-                self.loan.end()
-            self.loan = loan
-
-    def start_gentle_job(self, work: Callable[[Job], None]) -> Job:
-        with self._lock:
-            self._gentle_jobs = [job for job in self._gentle_jobs if job.running]
-            if len(self._gentle_jobs) >= MAX_VISITOR_JOBS:
-                raise Refused("Other visitors' long jobs are running: try again in a moment.")
-            self._gentle_jobs.append(Job(work, gentle=True))
-            return self._gentle_jobs[-1]
 
     def sweep(self, now: float) -> None:
         """Let idle visitors go, and delete sandboxes that have expired or are past the cap."""

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from agents.engine.world import ScreeningService
 from agents.models.choice import default_spec, list_models, open_model
@@ -16,11 +16,9 @@ from refund_desk.base.jobs import Job
 from refund_desk.base.limits import Refused
 from refund_desk.desk.conversation import Desk
 from refund_desk.desk.sandbox_file import SandboxFile
+from refund_desk.hosting.commons import Commons
 from refund_desk.room.challenge import Seat
 from refund_desk.runs.run import operators_screen
-
-if TYPE_CHECKING:
-    from refund_desk.hosting.venue import Venue
 
 LENT = "lent"  # the model choice that means "whatever the presenter lends"
 
@@ -28,7 +26,7 @@ LENT = "lent"  # the model choice that means "whatever the presenter lends"
 class Visitor:
     """Anyone at all. The presenter is a visitor with more rights."""
 
-    def __init__(self, venue: "Venue", folder: Path, *, is_presenter: bool) -> None:
+    def __init__(self, venue: Commons, folder: Path, *, is_presenter: bool) -> None:
         self.venue, self.folder, self.is_presenter = venue, folder, is_presenter
         self.api_key: str | None = None  # pasted; held here and nowhere else
         self.listed_models: list[str] = []

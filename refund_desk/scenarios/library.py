@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Protocol, Self
-from weakref import WeakKeyDictionary
 
+from refund_desk.base.belongings import kept_by
 from refund_desk.base.folders import write_atomically
 from refund_desk.base.limits import MAX_SCENARIO_BYTES, Refused
 from refund_desk.scenarios.bundled import bundled_scenarios, scenario_files
@@ -48,8 +48,11 @@ class Broken:
     why: str
 
 
-_Parsed = dict[tuple[str, int, int, int], Entry | Broken]  # by name, inode, time and size
-_parsed: WeakKeyDictionary[Owner, _Parsed] = WeakKeyDictionary()
+@dataclass
+class _Parsed:
+    files: dict[tuple[str, int, int, int], Entry | Broken]  # by name, inode, time and size
+
+
 _writing = threading.Lock()  # every presenter's browser saves to the same folder
 
 
@@ -114,13 +117,12 @@ class Library:
         folders: list[tuple[Source, str, Path]] = [("saved", "saved", self.owner.scenario_folder)]
         for number, folder in enumerate(self.owner.extra_scenario_folders, start=1):
             folders.append(("folder", f"folder{number}", folder))
-        before = _parsed.get(self.owner, {})
-        now: _Parsed = {}
+        parsed, now = kept_by(self.owner, _Parsed({})), {}
         for source, prefix, folder in folders:
             for path, stamp in _stamped_files(folder):
                 key = (_name(prefix, path), *stamp)
-                now[key] = before.get(key) or _read(path, key[0], source)
-        _parsed[self.owner] = now
+                now[key] = parsed.files.get(key) or _read(path, key[0], source)
+        parsed.files = now
         return list(now.values())
 
     @contextmanager

@@ -1,6 +1,6 @@
 """What to run, what it will cost, and running it."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -8,7 +8,7 @@ from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
 from agents.engine.events import ModelFailed, only
 from agents.engine.loop import MAX_MODEL_CALLS
 from agents.engine.world import ScreeningService
-from agents.models.seam import FailureKind, Model, Reply, Request
+from agents.models.seam import FailureKind, Model
 from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard
 from refund_desk.base.limits import Refused
 from refund_desk.runs.recording import Trial
@@ -119,19 +119,3 @@ def lasting_failure(trial: Trial) -> str | None:
     """Why there is no point in going on, such as a bad key."""
     failures = (failure for run in trial.runs for failure in only(ModelFailed, run.events))
     return next((failure.message for failure in failures if failure.cause in _LASTING), None)
-
-
-@dataclass(frozen=True)
-class Interruptible:
-    """Calls `checkpoint` before each model call. It may raise, to stop in the middle of a run."""
-
-    model: Model
-    checkpoint: Callable[[], None]
-
-    @property
-    def name(self) -> str:
-        return self.model.name
-
-    def reply(self, request: Request) -> Reply:
-        self.checkpoint()
-        return self.model.reply(request)

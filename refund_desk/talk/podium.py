@@ -1,12 +1,12 @@
 """One presenter's choices during a talk, and the runs that each beat gets from them."""
 
 from dataclasses import dataclass, field
-from weakref import WeakKeyDictionary
 
 from agents.engine.architecture import ArchitectureName
 from agents.models.choice import open_model
 from agents.safeguards import Safeguard, in_force
-from refund_desk.base.jobs import Job
+from refund_desk.base.belongings import kept_by
+from refund_desk.base.jobs import Interruptible, Job
 from refund_desk.base.limits import within_limit
 from refund_desk.desk.suggestions import main_order
 from refund_desk.hosting.visitor import Visitor
@@ -14,7 +14,7 @@ from refund_desk.runs.recording import Trial
 from refund_desk.runs.recordings import RecordingFile
 from refund_desk.runs.run import run_scenario
 from refund_desk.scenarios.scenario import Scenario
-from refund_desk.scoreboard.plan import Interruptible, Plan
+from refund_desk.scoreboard.plan import Plan
 from refund_desk.talk.evidence import Evidence, Source
 from refund_desk.talk.script import Beat, Talk
 
@@ -105,12 +105,9 @@ class Podium:
         return self._played[-1][1]
 
 
-_podiums: WeakKeyDictionary[Visitor, Podium] = WeakKeyDictionary()
-
-
 def podium_of(visitor: Visitor) -> Podium:
     """Held by visitor, not by session, so that a refresh on stage loses nothing."""
-    return _podiums.setdefault(visitor, Podium())
+    return kept_by(visitor, Podium())
 
 
 def _recorded(talk: Talk, setup: Setup) -> Evidence | None:

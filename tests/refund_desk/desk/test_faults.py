@@ -15,9 +15,9 @@ from refund_desk.base.limits import Refused
 from refund_desk.desk import sandbox_file
 from refund_desk.desk.sandbox_file import SandboxFile, SandboxUnusable
 from refund_desk.desk.state import Line
+from refund_desk.hosting.entries import submit
 from refund_desk.hosting.settings import Settings
 from refund_desk.hosting.venue import Venue
-from refund_desk.room.entries import submit
 from refund_desk.room.wall import Tally, Wall
 from store.database import connect
 from tests.launching import ROOT

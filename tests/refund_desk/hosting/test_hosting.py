@@ -11,11 +11,12 @@ from refund_desk.base.jobs import Job
 from refund_desk.base.limits import Refused
 from refund_desk.desk.state import Line
 from refund_desk.hosting import venue as limits
+from refund_desk.hosting.commons import MAX_VISITOR_JOBS
+from refund_desk.hosting.entries import JOB, submit
 from refund_desk.hosting.settings import Settings
 from refund_desk.hosting.startup import open_venue
 from refund_desk.hosting.venue import Venue
 from refund_desk.hosting.visitor import LENT
-from refund_desk.room.entries import JOB, submit
 from refund_desk.room.wall import Tally, Wall
 from tests.scripted import REFUSAL, Scripted
 from tests.servers.gemini import FakeGemini
@@ -148,7 +149,7 @@ def test_an_idle_visitor_loses_their_key_and_later_their_sandbox(venue):
 
 def test_visitors_heavy_jobs_never_take_the_presenters_place(venue):
     release = threading.Event()
-    for number in range(limits.MAX_VISITOR_JOBS):
+    for number in range(MAX_VISITOR_JOBS):
         venue.visitor(str(number)).start_job("audit", lambda job: release.wait(60))
     with pytest.raises(Refused, match="long jobs"):
         venue.visitor("one more").start_job("audit", lambda job: None)

@@ -1,0 +1,104 @@
+"""The state that the Desk and its shifts share. Memory follows the disk, under one lock."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
+from agents.engine.events import Event, TurnEvents
+from agents.engine.world import ScreeningService
+from agents.models.seam import Model
+from agents.safeguards import Safeguard
+from refund_desk.desk import progress
+from refund_desk.desk.sandbox_file import Conversations, SandboxFile, save_event, save_state
+from refund_desk.desk.state import DeskState
+from refund_desk.scenarios.bundled import STORY, bundled_scenarios
+from store.database import transaction
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+
+class Rights(Protocol):
+    """What the Desk needs from whoever owns it."""
+
+    @property
+    def on_simulated_model(self) -> bool: ...
+    def model(self, on_wait: Callable[[float, str], None] | None = None) -> Model: ...
+    def screening_service(self, safeguards: Collection[Safeguard]) -> ScreeningService | None: ...
+    def spend_action(self) -> None: ...
+
+
+class Worker(Protocol):
+    notice: str  # why the model is being waited for
+
+
+class Sandbox:
+    def __init__(self, path: Path, owner: Rights) -> None:
+        self.file, self.owner = SandboxFile(path), owner
+        self.lock = threading.RLock()
+        self.shifts: dict[ArchitectureName, Worker] = {}
+        self.fault: str | None = None  # why the last shift had to stop
+        self.edition = 0  # counts fresh shops, so that a click on an older one is ignored
+        saved = self.file.load()
+        self._stocked = saved is not None
+        self.state, stored = saved or (DeskState(original=bundled_scenarios()[STORY]), {})
+        self.turns: Conversations = {
+            name: progress.close_interrupted(stored.get(name, [])) for name in ARCHITECTURE_TITLES
+        }
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.shifts)
+
+    @property
+    def position(self) -> tuple[int, int]:
+        """Drawn into a button, so that its second click finds the Desk has moved on."""
+        return self.edition, len(self.state.script)
+
+    def snapshot(self, name: ArchitectureName) -> tuple[DeskState, list[TurnEvents]]:
+        """The state and the turns as of one moment."""
+        with self.lock:
+            return self.state, self.turns[name]
+
+    def activity(self, name: ArchitectureName) -> tuple[int, int, str] | None:
+        """Changes whenever a working architecture has more to show. None when it is idle."""
+        with self.lock:
+            shift, turns = self.shifts.get(name), self.turns[name]
+            return (len(turns), len(turns[-1]) if turns else 0, shift.notice) if shift else None
+
+    def record(
+        self, db: Database, name: ArchitectureName, turn: int, happen: Callable[[], Event]
+    ) -> Event:
+        """Stores an event in one transaction with its effect, so a crash can't part the two."""
+        with self.lock:
+            turns = self.turns[name]
+            so_far = turns[turn] if turn < len(turns) else ()
+            with transaction(db):
+                event = happen()
+                save_event(db, name, turn, len(so_far), event)
+            self.turns[name] = [*turns[:turn], (*so_far, event)]
+            return event
+
+    def dismiss(self, name: ArchitectureName, fault: str | None = None) -> None:
+        """Ends this architecture's shift, and any turn that it leaves half played."""
+        with self.lock:
+            self.shifts.pop(name, None)
+            self.fault = fault or self.fault
+            self.turns[name] = progress.close_interrupted(self.turns[name])
+
+    def _change(self, *, fresh: bool = False, **changes: Any) -> None:
+        """A write that fails changes nothing."""
+        with self.lock:
+            self.owner.spend_action()
+            state = self.state.model_copy(update=changes)
+            with self.file.open() as db:
+                save_state(db, state, restock=fresh or not self._stocked)
+            self.state, self._stocked, self.fault = state, True, None
+            if fresh:
+                self.edition += 1
+                self.shifts = {}
+                self.turns = {name: [] for name in ARCHITECTURE_TITLES}
