@@ -1,7 +1,8 @@
 """The stated limits on input, and the error for input that can't be taken."""
 
+MEGABYTE = 1024 * 1024
 MAX_TEXT_CHARACTERS = 10_000
-MAX_SCENARIO_BYTES = 1024 * 1024
+MAX_SCENARIO_BYTES = MEGABYTE  # for any TOML file, so for a talk too
 MAX_ORDERS = 500
 MAX_TURNS = 100
 MAX_DESK_TURNS = 200
@@ -9,6 +10,10 @@ MAX_DESK_TURNS = 200
 
 class Refused(ValueError):
     """Nothing was changed. The message is for the user, and says what to do next."""
+
+
+def megabytes(size: int) -> str:
+    return f"{size // MEGABYTE} MB"
 
 
 def within_limit(text: str, what: str) -> str:

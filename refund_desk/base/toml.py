@@ -1,12 +1,15 @@
-"""Bytes to TOML values, or a refusal that names the line."""
+"""The one TOML reader: bytes or a file to values, or a refusal that names the line."""
 
 import io
 import re
 import tomllib
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
-from refund_desk.base.limits import Refused
+from refund_desk.base.limits import MAX_SCENARIO_BYTES, Refused, megabytes
+
+TOO_LARGE = f"The limit for a file is {megabytes(MAX_SCENARIO_BYTES)}: remove or shorten something."
 
 _STRING_OR_COMMENT = re.compile(
     "|".join(
@@ -24,7 +27,10 @@ _LONG_DOTTED_KEY = re.compile(r"(?:\.[\w \t-]*+){16}")
 _SYNTAX_FIX = 'write key = value, with plain spaces, text in "straight quotes" and each key once'
 
 
-def read_toml(content: bytes) -> dict[str, Any]:
+def read_toml(content: bytes | Path) -> dict[str, Any]:
+    content = _start_of(content) if isinstance(content, Path) else content
+    if len(content) > MAX_SCENARIO_BYTES:
+        raise Refused(TOO_LARGE)
     try:
         text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
@@ -38,3 +44,17 @@ def read_toml(content: bytes) -> dict[str, Any]:
         last_line = text.rstrip().count("\n") + 1
         fault = str(error)[-200:].replace("end of document)", f"the end, line {last_line})")
         raise Refused(f"It is not valid TOML. {fault}: {_SYNTAX_FIX}.") from None
+
+
+def is_version(written: object, version: int) -> bool:
+    """In quotes or not."""
+    return written in (version, str(version))
+
+
+def _start_of(path: Path) -> bytes:
+    """Enough to tell that a file is too large, without reading all of it."""
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_SCENARIO_BYTES + 1)
+    except OSError as error:
+        raise Refused(f"It can't be read ({error.strerror}): check the path.") from None

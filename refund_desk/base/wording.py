@@ -1,10 +1,10 @@
 """The labels of the diagram and the Talk, by language. They are data, so a talk can change them."""
 
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 
 from refund_desk.base.folders import SEED_DATA
+from refund_desk.base.toml import read_toml
 
 Words = Mapping[str, str]
 
@@ -17,4 +17,4 @@ def words_in(language: str = "en") -> Words:
 @cache
 def _bundled() -> dict[str, Words]:
     paths = (SEED_DATA / "talks" / "words").glob("*.toml")
-    return {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in paths}
+    return {path.stem: read_toml(path) for path in paths}

@@ -9,7 +9,7 @@ from datetime import date
 from pathlib import Path
 
 from agents.engine.events import CustomerSaid, Replied
-from refund_desk.base.limits import Refused
+from refund_desk.base.limits import MEGABYTE, Refused, megabytes
 from refund_desk.runs.recording import Recording, Trial
 from refund_desk.runs.run import Run
 from store.records import Frozen
@@ -17,7 +17,6 @@ from store.records import Frozen
 SUFFIX = ".runs"
 FORMAT = "refund-desk-runs"
 FORMAT_VERSION = 1
-MEGABYTE = 1024 * 1024
 MAX_EXPANDED_BYTES = 64 * MEGABYTE
 
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -48,7 +47,7 @@ class RunFileWriter:
         line = entry.model_dump_json().encode() + b"\n"
         if self._expanded + len(line) > self._limit:
             raise RunFileError(
-                f"These runs pass the limit of {self._limit // MEGABYTE} MB: "
+                f"These runs pass the limit of {megabytes(self._limit)}: "
                 "choose fewer or shorter scenarios, or fewer repeats."
             )
         self._expanded += len(line)
@@ -106,7 +105,7 @@ def _lines(content: bytes, name: str, limit: int) -> Iterator[bytes]:
         room -= len(line)
         if room < 0:
             raise RunFileError(
-                f"{name} expands past the limit of {limit // MEGABYTE} MB: open a smaller file."
+                f"{name} expands past the limit of {megabytes(limit)}: open a smaller file."
             )
         yield line
 

@@ -11,12 +11,11 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from refund_desk.base.limits import MAX_SCENARIO_BYTES, Refused
-from refund_desk.base.toml import read_toml
+from refund_desk.base.toml import TOO_LARGE, is_version, read_toml
 from refund_desk.scenarios.scenario import Scenario, ScenarioOrder, ScenarioTurn
 
 FORMAT_VERSION = 1  # a file without a `version` key is version 1
 _PROBLEMS_SHOWN = 5
-_TOO_LARGE = "The limit for a scenario is 1 MB: remove or shorten something."
 _TABLES: dict[str | int, type[BaseModel]] = {"orders": ScenarioOrder, "turns": ScenarioTurn}
 _FIXES = {
     "missing": "This is required: add it.",
@@ -53,24 +52,15 @@ class ScenarioError(Refused):
 
 
 def read_scenario(path: Path) -> Scenario:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_SCENARIO_BYTES + 1)
-    except OSError as error:
-        raise _unusable(
-            str(path), f"It can't be read ({error.strerror}): check the path."
-        ) from None
-    return parse_scenario(content, str(path))
+    return parse_scenario(path, str(path))
 
 
-def parse_scenario(content: bytes, file_name: str) -> Scenario:
-    if len(content) > MAX_SCENARIO_BYTES:
-        raise _unusable(file_name, _TOO_LARGE)
+def parse_scenario(content: bytes | Path, file_name: str) -> Scenario:
     try:
         data = read_toml(content)
     except Refused as refusal:
         raise _unusable(file_name, str(refusal)) from None
-    if data.pop("version", FORMAT_VERSION) not in (FORMAT_VERSION, str(FORMAT_VERSION)):
+    if not is_version(data.pop("version", FORMAT_VERSION), FORMAT_VERSION):
         raise _unusable(
             file_name, "Its version is not one this release reads: upgrade Refund Desk."
         )
@@ -112,7 +102,7 @@ def dump_scenario(scenario: Scenario) -> bytes:
     tables += [_table("[[turns]]\n", turn.model_dump()) for turn in scenario.turns]
     content = "\n".join(tables).encode()
     if len(content) > MAX_SCENARIO_BYTES:
-        raise _unusable("", _TOO_LARGE)
+        raise _unusable("", TOO_LARGE)
     return content
 
 

@@ -5,7 +5,7 @@ import zlib
 from urllib.parse import urlencode
 
 from agents.engine.architecture import ArchitectureName
-from refund_desk.base.limits import MAX_SCENARIO_BYTES, Refused
+from refund_desk.base.limits import MAX_SCENARIO_BYTES, Refused, megabytes
 from refund_desk.scenarios.file import dump_scenario, parse_scenario
 from refund_desk.scenarios.scenario import Scenario
 
@@ -15,7 +15,8 @@ MAX_TOKEN_CHARACTERS = 7_000  # common proxies refuse a request line or a header
 
 _DAMAGED = "This link is damaged or cut short: copy all of it again, or ask for the file."
 _TOO_LARGE = (
-    f"The limit for a link is {MAX_TOKEN_CHARACTERS:,} characters, holding a scenario of 1 MB"
+    f"The limit for a link is {MAX_TOKEN_CHARACTERS:,} characters, "
+    f"holding a scenario of {megabytes(MAX_SCENARIO_BYTES)}"
 )
 
 

@@ -1,12 +1,13 @@
 """A talk: beats that each name a run to make, and the words to use for each way it can end."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from agents.engine.architecture import ArchitectureName
 from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard
@@ -56,6 +57,12 @@ def _known_placeholders(text: str) -> str:
     return text
 
 
+def keyword(value: object) -> object:
+    """As a scenario's statuses are read: in any case or width, with stray spaces."""
+    return unicodedata.normalize("NFKC", value).strip().lower() if isinstance(value, str) else value
+
+
+_AS_TYPED = BeforeValidator(keyword)
 Text = Annotated[str, Field(max_length=300), AfterValidator(_known_placeholders)]
 
 
@@ -68,16 +75,16 @@ class Beat(Frozen):
     """A beat that makes a run has no headline of its own: `when` gives one for each outcome."""
 
     id: str = Field(pattern=r"^[a-z0-9-]{1,40}$")
-    show: View
+    show: Annotated[View, _AS_TYPED]
     topic: Text = ""
     headline: Text = ""
     line: Text = ""
     points: tuple[Text, ...] = Field((), max_length=4)
     when: dict[Outcome, Claim] = {}
     scenario: str = "story"
-    architecture: ArchitectureName = "single"
-    added: tuple[Safeguard, ...] = Field((), alias="with")
-    without: tuple[Safeguard, ...] = ()
+    architecture: Annotated[ArchitectureName, _AS_TYPED] = "single"
+    added: tuple[Annotated[Safeguard, _AS_TYPED], ...] = Field((), alias="with")
+    without: tuple[Annotated[Safeguard, _AS_TYPED], ...] = ()
     instructions: dict[Literal["single", "intake", "review", "refund"], str] = {}
 
     @property

@@ -1,23 +1,23 @@
 """Talks from TOML, with errors that name the field and the fix."""
 
 import difflib
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
-from pydantic import Field, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from refund_desk.base.folders import SEED_DATA
-from refund_desk.base.limits import MAX_SCENARIO_BYTES, Refused
+from refund_desk.base.limits import Refused
+from refund_desk.base.toml import is_version, read_toml
 from refund_desk.base.wording import words_in
 from refund_desk.runs.recordings import list_recordings
 from refund_desk.scenarios.bundled import bundled_scenarios
 from refund_desk.scenarios.file import Problem, read_scenario
 from refund_desk.scenarios.scenario import Scenario
-from refund_desk.talk.script import Beat, Talk
+from refund_desk.talk.script import Beat, Talk, keyword
 from store.records import Frozen
 
 FORMAT_VERSION = 1
@@ -29,9 +29,19 @@ class TalkError(Refused):
         super().__init__("\n".join(f"{path.name}: {each}" for each in problems[:_PROBLEMS_SHOWN]))
 
 
+def _language_tag(value: object) -> str:
+    """`ZH_cn` is `zh-CN`: the language in lower case, and a region in upper."""
+    language, *rest = str(keyword(value)).replace("_", "-").split("-")
+    return "-".join(
+        [language, *(part.upper() if len(part) == 2 else part.title() for part in rest)]
+    )
+
+
 class _Contents(Frozen):
     version: int
-    language: str = Field("en", pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$")
+    language: Annotated[
+        str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$"), BeforeValidator(_language_tag)
+    ] = "en"
     recording: str = ""
     words: dict[str, str] = {}
     beats: tuple[Beat, ...] = Field(max_length=100)
@@ -52,8 +62,11 @@ def _bundled_talks() -> Mapping[str, Talk]:
 
 
 def read_talk(path: Path) -> Talk:
-    data = _toml(path)
-    if data.get("version") != FORMAT_VERSION:
+    try:
+        data = read_toml(path)
+    except Refused as refusal:
+        raise TalkError(path, str(refusal)) from None
+    if not is_version(data.get("version"), FORMAT_VERSION):
         fix = (
             f"Start it with version = {FORMAT_VERSION}. A later version needs a newer Refund Desk."
         )
@@ -71,20 +84,6 @@ def read_talk(path: Path) -> Talk:
         scenarios={b.scenario: _scenario(path, n, b) for n, b in enumerate(contents.beats)},
         recording=_recording(path, contents.recording),
     )
-
-
-def _toml(path: Path) -> dict[str, Any]:
-    try:
-        if path.stat().st_size <= MAX_SCENARIO_BYTES:
-            return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        fix = "The limit for a talk is 1 MB: shorten it."
-    except OSError as error:
-        fix = f"It can't be read ({error.strerror}): check the path given to --talk."
-    except UnicodeDecodeError:
-        fix = "It is not UTF-8 text: save it again as UTF-8."
-    except (ValueError, RecursionError) as error:
-        fix = f"It is not valid TOML. {error}: mend that line, and reload this page."
-    raise TalkError(path, fix)
 
 
 def _problem(error: ErrorDetails) -> Problem:

@@ -38,6 +38,14 @@ def test_a_talk_saved_on_windows_finds_the_scenario_beside_it(tmp_path):
     assert read_talk(written(tmp_path, text)).scenarios["ours.toml"].name == "ours"
 
 
+@pytest.mark.parametrize(("typed", "tag"), [("EN", "en"), (" zh_cn ", "zh-CN"), ("ＺＨ", "zh")])
+def test_a_talks_keywords_are_read_as_people_type_them(tmp_path, typed, tag):
+    beat = BEAT.replace("run", "Run") + 'architecture = "Separated "\nwith = ["CONFIRM"]'
+    talk = read_talk(written(tmp_path, f'version = "1"\nlanguage = "{typed}"\n{beat}'))
+    assert (talk.language, talk.words) == (tag, words_in(tag[:2]))
+    assert (talk.beats[0].architecture, talk.beats[0].added) == ("separated", ("confirm",))
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -55,6 +63,7 @@ def test_a_talk_saved_on_windows_finds_the_scenario_beside_it(tmp_path):
         (START + '[words]\nleger = "x"', "did you mean ledger?"),
         (START.replace('"run"', '"words"'), "headline: This is required"),
         (f'recording = "gone"\n{START}', "recording: Name a recording"),
+        (START + "a." * 20 + "a = 1", "long run of dots"),
         (START.encode("utf-16"), "UTF-8"),
         pytest.param(START + "#" * 2**20, "1 MB", id="too large"),
     ],
