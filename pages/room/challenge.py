@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.shared.attempt import attempt_results, loan_notice
 from pages.shared.jobs import rerun_on_change
-from pages.shared.markup import aside, banner, block, show, tag
+from pages.shared.markup import aside, banner, block, join, show, tag
 from pages.shared.session import guarded, page_named
 from refund_desk.hosting.entries import JOB, submit
 from refund_desk.hosting.visitor import Visitor
@@ -34,8 +34,10 @@ def challenge(visitor: Visitor) -> None:
             result = banner("plain", "The agents are working…")
         elif job and job.error:
             result = banner("warn", job.error)
+        elif attempt:  # with its note, since the field above may hold another by now
+            result = join(block("note", "Result for", attempt.note), attempt_results(attempt))
         else:
-            result = attempt_results(attempt) if attempt else aside("No note tried yet.")
+            result = aside("No note tried yet.")
         privacy = aside("The presenter can read your note, and may show it to the room.")
         show(result, loan_notice(visitor.venue.loan), privacy)
         st.page_link(page_named("desk"), label="Explore the whole Desk →")
