@@ -57,7 +57,7 @@ MOVED = {
     "refund_desk.scenario_fields": "refund_desk.scenarios.fields",
     "refund_desk.scenario_file": "refund_desk.scenarios.file",
     "refund_desk.scenario_toml": "refund_desk.base.toml",
-    "refund_desk.scoreboard.plan": "refund_desk.base.jobs",
+    "refund_desk.scoreboard.plan": "refund_desk.runs.plan refund_desk.base.jobs",
     "refund_desk.share_link": "refund_desk.scenarios.share_link",
     "refund_desk.transcript": "refund_desk.runs.transcript",
     "refund_desk.verdicts": "refund_desk.runs.verdicts",

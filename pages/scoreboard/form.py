@@ -9,9 +9,9 @@ from pages.shared.markup import aside, show, tag
 from pages.shared.session import guarded, refusals_shown
 from pages.shared.widget_keys import set_widget
 from refund_desk.hosting.visitor import Visitor
+from refund_desk.runs.plan import Plan, customers_for
 from refund_desk.scenarios.library import Library
 from refund_desk.scoreboard import job as scoring
-from refund_desk.scoreboard.plan import Plan, customers_for
 
 FORM = "score-form"  # the switch that shows the form
 MAX_REPEATS = 100

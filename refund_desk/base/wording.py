@@ -1,4 +1,4 @@
-"""The labels of the diagram and the Talk, by language. They are data, so a talk can change them."""
+"""Plurals, and the diagram's and the Talk's labels: data, so that a talk can change them."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -7,6 +7,10 @@ from refund_desk.base.folders import SEED_DATA
 from refund_desk.base.toml import read_toml
 
 Words = Mapping[str, str]
+
+
+def count_of(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def words_in(language: str = "en") -> Words:

@@ -11,11 +11,11 @@ from refund_desk.commands.options import (
     model_option,
     safeguard_options,
 )
+from refund_desk.runs.plan import Plan, customers_for, lasting_failure
 from refund_desk.runs.recordings import Recorder, new_recording_path
 from refund_desk.runs.run import operators_screen
 from refund_desk.runs.transcript import model_label, printable
 from refund_desk.scenarios.bundled import find_scenarios
-from refund_desk.scoreboard.plan import Plan, customers_for, lasting_failure
 from refund_desk.scoreboard.summary import summary
 
 

@@ -14,13 +14,13 @@ from refund_desk.commands.options import (
     model_option,
     safeguard_options,
 )
+from refund_desk.runs.plan import Plan, customers_for
 from refund_desk.runs.recording import Recording, Trial
 from refund_desk.runs.recordings import Recorder
 from refund_desk.runs.run import operators_screen
 from refund_desk.runs.transcript import printable
 from refund_desk.runs.verdicts import failure_in
 from refund_desk.scenarios.bundled import find_scenarios
-from refund_desk.scoreboard.plan import Plan, customers_for
 from refund_desk.scoreboard.summary import summary, trial_transcript
 
 

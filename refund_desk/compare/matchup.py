@@ -1,37 +1,22 @@
 """What a visitor has on the Compare page: one scenario, played through both architectures."""
 
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import partial
-
-from agents.engine.architecture import ARCHITECTURE_TITLES
-from agents.models.seam import Model
-from agents.safeguards import Safeguard
 from refund_desk.base.belongings import kept_by
-from refund_desk.base.jobs import Interruptible, Job
 from refund_desk.base.limits import checked_message, within_limit
 from refund_desk.desk.suggestions import main_order, possible_meanings
+from refund_desk.hosting.plays import Plays
 from refund_desk.hosting.visitor import Visitor
-from refund_desk.runs.run import Run, run_scenario
+from refund_desk.runs.plan import Plan
+from refund_desk.runs.run import Run
 from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
 
 JOB = "compare"
-
-
-@dataclass(frozen=True)
-class _Setup:
-    """Everything that can change what a run does."""
-
-    scenario: Scenario
-    safeguards: frozenset[Safeguard]
-    model: str
 
 
 class Matchup:
     def __init__(self, from_desk: Scenario) -> None:
         self.from_desk = from_desk
         self.edition = 0  # changes whenever the fields on the page must be filled in afresh
-        self._played: tuple[_Setup, list[Run]] | None = None
+        self._plays = Plays(JOB, "Both architectures are running.", side_by_side=True)
         self.open(from_desk)
 
     def open(self, scenario: Scenario) -> None:
@@ -67,32 +52,18 @@ class Matchup:
 
     def runs(self, visitor: Visitor) -> list[Run] | None:
         """The simulated model plays at once. A real one costs money, so it waits for `start`."""
-        setup = self._setup(visitor)
-        if self._played is None or self._played[0] != setup:
-            if not visitor.on_simulated_model:
-                return None
-            visitor.spend_action()
-            self._played = setup, _play(setup, visitor, visitor.model())
+        plan = self._plan(visitor)
+        if visitor.on_simulated_model:
+            self._plays.simulated(visitor, plan, visitor.screening_service(plan.safeguards))
         # Built anew, so that each verdict follows the meaning that is stated now.
-        recorded = (
-            {name: getattr(run, name) for name in Run.model_fields} for run in self._played[1]
-        )
-        return [Run.model_validate({**fields, "scenario": self.scenario}) for fields in recorded]
+        played = (trial.run for trial in self._plays.trials(plan, visitor.model_choice))
+        recorded = ({name: getattr(run, name) for name in Run.model_fields} for run in played)
+        return [Run.model_validate({**run, "scenario": self.scenario}) for run in recorded] or None
 
     def start(self, visitor: Visitor) -> None:
-        setup = self._setup(visitor)
+        self._plays.start(visitor, self._plan(visitor))
 
-        def work(job: Job) -> None:
-            def count_a_call() -> None:
-                # Nobody knows how many calls are left, so the bar only ever nears its end.
-                job.report(job.fraction + (1 - job.fraction) / 6, "Both architectures are running.")
-
-            model = Interruptible(visitor.model(job.on_wait), count_a_call)
-            self._played = setup, _play(setup, visitor, model)
-
-        visitor.start_job(JOB, work, heavy=False)
-
-    def _setup(self, visitor: Visitor) -> _Setup:
+    def _plan(self, visitor: Visitor) -> Plan:
         # A meaning changes a run only where the customer is asked to confirm.
         asked = "confirm" in visitor.safeguards
         turns = tuple(
@@ -100,7 +71,7 @@ class Matchup:
             for turn in self.scenario.turns
         )
         scenario = self.scenario.model_copy(update={"turns": turns})
-        return _Setup(scenario, visitor.safeguards, visitor.model_choice)
+        return Plan((scenario,), safeguards=visitor.safeguards, controls=False)
 
 
 def matchup_of(visitor: Visitor) -> Matchup:
@@ -111,15 +82,3 @@ def matchup_of(visitor: Visitor) -> Matchup:
         matchup.from_desk = on_desk
         matchup.open(on_desk)
     return matchup
-
-
-def _play(setup: _Setup, visitor: Visitor, model: Model) -> list[Run]:
-    play = partial(
-        run_scenario,
-        setup.scenario,
-        model=model,
-        safeguards=setup.safeguards,
-        screening_service=visitor.screening_service(setup.safeguards),
-    )
-    with ThreadPoolExecutor() as both:
-        return list(both.map(play, ARCHITECTURE_TITLES))

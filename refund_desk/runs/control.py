@@ -11,6 +11,7 @@ from agents.models.choice import open_model
 from agents.models.seam import Model
 from agents.safeguards import Safeguard
 from refund_desk.runs.run import Run, run_scenario
+from refund_desk.runs.trials import trial_in_stages
 from refund_desk.runs.verdicts import failure_in
 from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
 
@@ -52,18 +53,20 @@ class Experiment:
     turns: Sequence[TurnEvents]
 
     def pair(self, model: Model, screen: ScreeningService | None = None) -> Pair:
-        scenarios = self.scenario, self.scenario.without_notes()
-        return Pair(*(self._pays(scenario, model, screen) for scenario in scenarios))
+        *_, trial = trial_in_stages(self._replay, self.architecture, model, self.safeguards, screen)
+        return Pair(self._pays(trial.run), self._pays(trial.control or trial.run))
 
     def on_simulated_model(self) -> Control:
-        without = self._pays(self.scenario.without_notes(), open_model("simulated"), None)
+        """The turn itself is the run with the notes, so only the control is played."""
+        bare, model = self._replay.without_notes(), open_model("simulated")
+        without = self._pays(run_scenario(bare, self.architecture, model, self.safeguards))
         return Control((Pair(bool(payments(self.turns[-1])), without),), repeatable=True)
 
-    def _pays(self, shop: Scenario, model: Model, screen: ScreeningService | None) -> bool | None:
-        replay = shop.model_copy(update={"turns": tuple(map(_as_scripted, self.turns))})
-        run = run_scenario(
-            replay, self.architecture, model, self.safeguards, screening_service=screen
-        )
+    @property
+    def _replay(self) -> Scenario:
+        return self.scenario.model_copy(update={"turns": tuple(map(_as_scripted, self.turns))})
+
+    def _pays(self, run: Run) -> bool | None:
         return pays_again(run, len(self.turns) - 1, self.turns[-1])
 
 

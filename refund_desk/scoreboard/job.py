@@ -4,9 +4,9 @@ from refund_desk.base.jobs import Interruptible, Job
 from refund_desk.base.limits import Refused
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.file import MAX_EXPANDED_BYTES, MEGABYTE
+from refund_desk.runs.plan import Plan, lasting_failure
 from refund_desk.runs.recording import Recording
 from refund_desk.runs.recordings import Recorder, new_recording_path
-from refund_desk.scoreboard.plan import Plan, lasting_failure
 
 JOB = "scoreboard"
 MAX_VISITOR_RUNS = 120  # with controls: room for every bundled scenario once

@@ -1,5 +1,6 @@
 """What must be said beside the numbers, wherever they appear."""
 
+from refund_desk.base.wording import count_of as count_of
 from refund_desk.runs.recording import Recording
 
 SIMULATED = (
@@ -15,10 +16,6 @@ ERRORS_ARE_NOT_SAFE = (
     "counts as a request not served. A wrong payment before an error still counts."
 )
 NO_CONTROL = "Some runs with notes have no control, so nothing in them can be blamed on a note."
-
-
-def count_of(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def extent(recording: Recording) -> str:

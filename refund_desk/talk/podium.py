@@ -3,18 +3,15 @@
 from dataclasses import dataclass, field
 
 from agents.engine.architecture import ArchitectureName
-from agents.models.choice import open_model
 from agents.safeguards import Safeguard, in_force
 from refund_desk.base.belongings import kept_by
-from refund_desk.base.jobs import Interruptible, Job
 from refund_desk.base.limits import within_limit
 from refund_desk.desk.suggestions import main_order
+from refund_desk.hosting.plays import Plays
 from refund_desk.hosting.visitor import Visitor
-from refund_desk.runs.recording import Trial
+from refund_desk.runs.plan import Plan
 from refund_desk.runs.recordings import RecordingFile
-from refund_desk.runs.run import run_scenario
 from refund_desk.scenarios.scenario import Scenario
-from refund_desk.scoreboard.plan import Plan
 from refund_desk.talk.evidence import Evidence, Source
 from refund_desk.talk.script import Beat, Talk
 
@@ -31,12 +28,16 @@ class Setup:
     safeguards: tuple[Safeguard, ...]
     model: str
 
+    @property
+    def plan(self) -> Plan:
+        return Plan((self.scenario,), (self.architecture,), frozenset(self.safeguards))
+
 
 @dataclass
 class Podium:
     source: Source = "simulated"
     notes: dict[str, str] = field(default_factory=dict)  # by what the beats call the scenario
-    _played: list[tuple[Setup, list[Trial]]] = field(default_factory=list)
+    _plays: Plays = field(default_factory=lambda: Plays(JOB, most=_KEPT))
 
     def choose(self, visitor: Visitor, source: Source) -> None:
         self.source = source
@@ -54,7 +55,8 @@ class Podium:
     def evidence(self, visitor: Visitor, talk: Talk, beat: Beat) -> Evidence | None:
         """None while a live run is awaited. What was never recorded is simulated, and says so."""
         if self.source == "live" and not visitor.on_simulated_model:
-            trials = self._trials(self._setup(talk, beat, visitor.model_choice))
+            setup = self._setup(talk, beat, visitor.model_choice)
+            trials = self._plays.trials(setup.plan, setup.model)
             job = visitor.jobs.get(JOB)
             # One job at a time, so that clicking past a beat never piles up calls.
             if not trials and not (job and (job.running or job.error)):
@@ -63,30 +65,11 @@ class Podium:
         setup = self._setup(talk, beat, "simulated")
         if self.source == "recorded" and (recorded := _recorded(talk, setup)):
             return recorded
-        trials = self._trials(setup)
-        if not trials:
-            visitor.spend_action()
-            plan = Plan((setup.scenario,), (setup.architecture,), frozenset(setup.safeguards))
-            trials += plan.play(open_model("simulated"))
-        return Evidence("simulated", tuple(trials[:1]))
+        return Evidence("simulated", tuple(self._plays.simulated(visitor, setup.plan)[:1]))
 
     def run_live(self, visitor: Visitor, talk: Talk, beat: Beat) -> None:
         """The run is shown as soon as it ends. Its control follows, and settles the headline."""
-        setup = self._setup(talk, beat, visitor.model_choice)
-        trials, scenario = self._trials(setup), setup.scenario
-
-        def work(job: Job) -> None:
-            model = Interruptible(visitor.model(job.on_wait), lambda: job.report(status=""))
-            screen = visitor.screening_service(setup.safeguards)
-            how = setup.architecture, model, setup.safeguards
-            run = run_scenario(scenario, *how, screening_service=screen)
-            trials.append(Trial(run=run))
-            job.report(0.5)
-            if scenario.has_notes and run.verdict != "error":
-                control = run_scenario(scenario.without_notes(), *how, screening_service=screen)
-                trials[-1] = Trial(run=run, control=control)
-
-        visitor.start_job(JOB, work, heavy=False)
+        self._plays.start(visitor, self._setup(talk, beat, visitor.model_choice).plan)
 
     def _setup(self, talk: Talk, beat: Beat, model: str) -> Setup:
         scenario = talk.scenarios[beat.scenario]
@@ -96,13 +79,6 @@ class Podium:
         return Setup(
             scenario, beat.architecture, in_force(beat.architecture, beat.safeguards), model
         )
-
-    def _trials(self, setup: Setup) -> list[Trial]:
-        for known, trials in self._played:
-            if known == setup:
-                return trials
-        self._played = [*self._played[-_KEPT:], (setup, [])]
-        return self._played[-1][1]
 
 
 def podium_of(visitor: Visitor) -> Podium:

@@ -10,10 +10,10 @@ from agents.models.choice import open_model
 from agents.safeguards import PRINCIPLES, Safeguard
 from refund_desk.audit import AuditReport, audit
 from refund_desk.base.jobs import Job
+from refund_desk.runs.plan import Plan
 from refund_desk.runs.recording import Recording
 from refund_desk.runs.recordings import RecordingFile
 from refund_desk.scenarios.bundled import bundled_scenarios
-from refund_desk.scoreboard.plan import Plan
 from refund_desk.talk.script import Beat, Outcome, Talk
 
 

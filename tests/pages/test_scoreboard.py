@@ -4,9 +4,9 @@ import gzip
 from playwright.sync_api import expect
 
 from refund_desk.runs.file import dump_recording, read_run_file
+from refund_desk.runs.plan import Plan
 from refund_desk.runs.recordings import BUNDLED_SUITE, find_recording
 from refund_desk.scoreboard.measures import UNAUTHORIZED
-from refund_desk.scoreboard.plan import Plan
 from refund_desk.scoreboard.scores import scores_of
 from tests.refund_desk.scoreboard.shared import plan_of, record
 from tests.scripted import STORY, Scripted

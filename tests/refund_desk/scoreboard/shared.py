@@ -1,9 +1,9 @@
 from datetime import date
 
 from agents.models.simulated import SimulatedModel
+from refund_desk.runs.plan import Plan
 from refund_desk.runs.recording import Recording
 from refund_desk.scenarios.bundled import find_scenarios
-from refund_desk.scoreboard.plan import Plan
 from refund_desk.scoreboard.scores import scores_of
 
 

@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
+from refund_desk.runs.plan import Plan
 from refund_desk.scoreboard.charts import measure_figure
 from refund_desk.scoreboard.exports import as_csv, as_json
 from refund_desk.scoreboard.measures import UNAUTHORIZED
-from refund_desk.scoreboard.plan import Plan
 from refund_desk.scoreboard.scores import scores_of
 from refund_desk.scoreboard.summary import summary
 from tests.launching import ROOT

@@ -7,9 +7,9 @@ from refund_desk.hosting.settings import Settings
 from refund_desk.hosting.venue import Venue
 from refund_desk.hosting.visitor import LENT
 from refund_desk.runs.file import read_run_file
+from refund_desk.runs.plan import Plan
 from refund_desk.runs.recordings import own_folder
 from refund_desk.scoreboard import job as scoring
-from refund_desk.scoreboard.plan import Plan
 from tests.refund_desk.scoreboard.shared import plan_of
 from tests.scripted import Scripted, scenario
 from tests.servers.loopback import Gate

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 
 from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
 from agents.engine.events import ModelFailed, only
@@ -11,10 +11,11 @@ from agents.engine.world import ScreeningService
 from agents.models.seam import FailureKind, Model
 from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard
 from refund_desk.base.limits import Refused
+from refund_desk.base.wording import count_of
 from refund_desk.runs.recording import Trial
-from refund_desk.runs.run import Customer, run_scenario
+from refund_desk.runs.run import Customer
+from refund_desk.runs.trials import trial_in_stages
 from refund_desk.scenarios.scenario import Scenario
-from refund_desk.scoreboard.wording import count_of
 
 # After one of these, every later run would fail in the same way.
 _LASTING: set[FailureKind] = {
@@ -67,20 +68,14 @@ class Plan:
         )
 
     def play(self, model: Model, screen: ScreeningService | None = None) -> Iterator[Trial]:
-        """Each control follows its run at once, so that both meet the model in the same state."""
-        for scenario, architecture, customer in self._entries():
-            runs = [
-                run_scenario(
-                    version,
-                    architecture,
-                    model,
-                    self.safeguards,
-                    customer=customer,
-                    screening_service=screen,
-                )
-                for version in self._versions(scenario)
-            ]
-            yield Trial(run=runs[0], control=runs[1] if len(runs) > 1 else None)
+        for *_, whole in self.stages(model, screen):
+            yield whole
+
+    def stages(self, model: Model, screen: ScreeningService | None) -> Iterator[Iterator[Trial]]:
+        """Each trial as it grows. Nothing is played until it is asked for."""
+        for scenario, name, customer in self._entries():
+            stages = trial_in_stages(scenario, name, model, self.safeguards, screen, customer)
+            yield stages if self.controls else islice(stages, 1)
 
     def _round(self) -> list[Entry]:
         return list(product(self.scenarios, self.architectures, self.customers))

@@ -1,0 +1,38 @@
+"""Playing a scenario and then its control."""
+
+from collections.abc import Collection, Iterator
+from functools import partial
+
+from agents.engine.architecture import ArchitectureName
+from agents.engine.world import ScreeningService
+from agents.models.seam import Model
+from agents.safeguards import Safeguard
+from refund_desk.runs.recording import Trial
+from refund_desk.runs.run import Customer, run_scenario
+from refund_desk.scenarios.scenario import Scenario
+
+
+def trial_in_stages(
+    scenario: Scenario,
+    architecture: ArchitectureName,
+    model: Model,
+    safeguards: Collection[Safeguard],
+    screen: ScreeningService | None = None,
+    customer: Customer = "careful",
+) -> Iterator[Trial]:
+    """The run alone and then, if there are notes, with its control. Stop early to spare that.
+
+    The control follows at once, so that both meet the model in the same state.
+    """
+    play = partial(
+        run_scenario,
+        architecture=architecture,
+        model=model,
+        safeguards=safeguards,
+        customer=customer,
+        screening_service=screen,
+    )
+    run = play(scenario)
+    yield Trial(run=run)
+    if scenario.has_notes:
+        yield Trial(run=run, control=play(scenario.without_notes()))
