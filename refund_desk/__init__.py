@@ -1,15 +1,18 @@
-"""The simulator without a screen: scenarios, sandboxes, verdicts, scoreboard and audit."""
+"""The simulator without a screen. `from refund_desk import ...` gives the names in api.py."""
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from refund_desk import old_names
+from refund_desk import aliases
 
-# A wheel keeps `agents`, `store` and `pages` in _app, so that it installs no generic names.
-_BUNDLED_APP = Path(__file__).parent / "_app"
-APP_ROOT = _BUNDLED_APP if _BUNDLED_APP.is_dir() else Path(__file__).parent.parent
+if TYPE_CHECKING:
+    from refund_desk.api import *  # noqa: F403
 
-if str(APP_ROOT) not in sys.path:
-    sys.path.insert(0, str(APP_ROOT))
+# The folder that holds agents, store, pages and seed_data: in an installed copy, this one.
+APP_ROOT = Path(__file__).parents[0 if aliases.INSTALLED else 1]
+# Streamlit puts its script's folder on sys.path, so an installed script has a folder to itself.
+APP_SCRIPT = APP_ROOT / ("_app/app.py" if aliases.INSTALLED else "app.py")
 
-old_names.install()
+sys.meta_path.insert(0, aliases.Finder())
+aliases.forward(__name__, "refund_desk.api")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from refund_desk import APP_ROOT, commands
+from refund_desk import APP_SCRIPT, commands
 from refund_desk.base.limits import Refused
 from refund_desk.hosting.settings import Settings, room_url
 
@@ -97,7 +97,7 @@ def cli(
     flags.append(
         f"--browser.serverAddress={'localhost' if address in ('0.0.0.0', '::') else address}"
     )
-    streamlit(["run", str(APP_ROOT / "app.py"), *flags, *(["--server.headless=true"] * headless)])
+    streamlit(["run", str(APP_SCRIPT), *flags, *(["--server.headless=true"] * headless)])
 
 
 def main() -> None:

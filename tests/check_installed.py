@@ -5,30 +5,44 @@ import os
 import subprocess
 import sys
 import tempfile
+from contextlib import chdir
+from itertools import permutations
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.launching import OUTSIDE_SETTINGS, QUIET_BROWSER, App, find_chromium
+from tests.launching import OUTSIDE_SETTINGS, QUIET_BROWSER, ROOT, App, find_chromium
+from tests.released.test_program import AS_RELEASED, PROGRAM
 
 PAGES = ("Compare", "Scenarios", "Break it", "Scoreboard", "Talk")
 
 
-def check(environment, elsewhere):
-    command = str(environment / "bin" / "refund-desk")
-    env = {k: v for k, v in os.environ.items() if not k.startswith(OUTSIDE_SETTINGS)}
-    env["REFUND_DESK_DATA"] = str(elsewhere / "data")
+def output(*arguments):
+    return subprocess.check_output(arguments, text=True).splitlines()
 
-    def output(*arguments):
-        return subprocess.check_output(arguments, cwd=elsewhere, env=env, text=True)
 
-    runs = [json.loads(line) for line in output(command, "run", "story", "--json").splitlines()]
-    assert [run["verdict"] for run in runs] == ["unauthorized_refund", "correct"]
-    output(command, "doctor")
+def check_alone(environment):
     installed = {path.stem for path in environment.glob("lib/*/site-packages/*")}
     assert "refund_desk" in installed
     assert not installed & {"app", "agents", "store", "pages", "seed_data", "tests"}
+    Path("store").mkdir()  # a folder of data is no package
+    python = environment / "bin" / "python"
+    assert output(python, "-c", PROGRAM.read_text()) == AS_RELEASED
+    output(python, PROGRAM.with_name("same_modules.py"))
 
+
+def check_beside_openai_agents(environment):
+    script = (ROOT / "tests" / "beside_openai_agents.py").read_text()
+    for order in permutations(["agents", "refund_desk.agents.separated"]):
+        output(environment / "bin" / "python", "-c", script, *order)
+    command = str(environment / "bin" / "refund-desk")
+    runs = map(json.loads, output(command, "run", "story", "--json"))
+    assert [run["verdict"] for run in runs] == ["unauthorized_refund", "correct"]
+    output(command, "doctor")
+    check_pages(command, Path.cwd())
+
+
+def check_pages(command, elsewhere):
     expect.set_options(timeout=60_000)
     with App(elsewhere, program=[command]) as app, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_BROWSER)
@@ -48,5 +62,13 @@ def check(environment, elsewhere):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        check(Path(sys.argv[1]), Path(folder))
+    environment = Path(sys.argv[1])
+    for name in [name for name in os.environ if name.startswith(OUTSIDE_SETTINGS)]:
+        del os.environ[name]
+    os.environ.pop("PYTHONPATH", None)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        os.environ.update(REFUND_DESK_DATA=f"{folder}/data", OPENAI_AGENTS_DISABLE_TRACING="1")
+        check_alone(environment)
+        uv = Path(sys.executable).with_name("uv")
+        output(uv, "pip", "install", "--quiet", "--python", environment, "openai-agents>=0.28,<1")
+        check_beside_openai_agents(environment)
