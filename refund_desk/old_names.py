@@ -1,13 +1,7 @@
-"""Keeps released import names working after their code has moved."""
-
-import importlib
-import sys
-from collections.abc import Sequence
-from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec, PathFinder
-from types import ModuleType
+"""Released modules whose code has moved. aliases.py keeps each importable by its old name."""
 
 # A released module, and where its contents are now: one module, or several with spaces between.
+# If the module still exists and only some of its names have left, list where those went.
 MOVED = {
     "agents.agent": "agents.engine.agent",
     "agents.architecture": "agents.engine.architecture",
@@ -64,39 +58,3 @@ MOVED = {
     "refund_desk.wording": "refund_desk.base.wording",
     "refund_desk.workbench": "refund_desk.editor.workbench",
 }
-
-
-class _Finder(MetaPathFinder):
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        if name not in MOVED:
-            return None
-        spec = PathFinder.find_spec(name, path) or ModuleSpec(name, None)
-        spec.loader = _Forwarder(spec.loader, MOVED[name].split())
-        return spec
-
-
-class _Forwarder(Loader):
-    """Loads whatever has the name today, and looks for anything that it lacks in `homes`."""
-
-    def __init__(self, present: Loader | None, homes: list[str]) -> None:
-        self.present, self.homes = present, homes
-
-    def exec_module(self, module: ModuleType) -> None:
-        if self.present:
-            self.present.exec_module(module)
-        elif len(self.homes) == 1:
-            sys.modules[module.__name__] = importlib.import_module(self.homes[0])
-            return
-        vars(module)["__getattr__"] = self._find
-
-    def _find(self, name: str) -> object:
-        for home in map(importlib.import_module, () if name.startswith("__") else self.homes):
-            if name in vars(home):
-                return vars(home)[name]
-        raise AttributeError(name)
-
-
-def install() -> None:
-    sys.meta_path.insert(0, _Finder())
