@@ -1,11 +1,13 @@
-"""The Desk's two doors to the Scenarios page: a share link in, and its conversation out."""
+"""The Desk's doors: a scenario in, from a link or the editor, and its conversation out."""
+
+from dataclasses import dataclass
 
 import streamlit as st
 
 from pages.shared.actions import SHOWN
 from pages.shared.markup import banner, show
 from pages.shared.session import guarded, page_named
-from refund_desk.base.limits import Refused
+from refund_desk.base.belongings import kept_by
 from refund_desk.editor.draft import Draft
 from refund_desk.editor.workbench import Workbench
 from refund_desk.hosting.visitor import Visitor
@@ -13,22 +15,38 @@ from refund_desk.scenarios.scenario import Scenario
 from refund_desk.scenarios.share_link import PARAMETER, unpack
 
 
+@dataclass(frozen=True)
+class _Offer:
+    scenario: Scenario
+    source: str  # "link" or "draft"
+    architecture: str | None = None
+
+
+@dataclass
+class _Door:
+    waiting: _Offer | None = None
+
+
+def open_on_desk(visitor: Visitor, scenario: Scenario) -> None:
+    kept_by(visitor, _Door()).waiting = _Offer(scenario, "draft")
+    st.switch_page(page_named("desk"))
+
+
 def open_shared_link(visitor: Visitor) -> None:
-    """Opens the URL's scenario once. If that would clear the visitor's own work, it asks first."""
-    if (token := st.query_params.get(PARAMETER)) is None:
+    """Opens what was sent to the Desk. If that would clear the visitor's work, it asks first."""
+    door, state = kept_by(visitor, _Door()), visitor.desk.state
+    if (token := st.query_params.pop(PARAMETER, None)) is not None:
+        # The architecture is part of the link, so it holds only if the link is opened.
+        architecture = st.query_params.pop("arch", None)
+        door.waiting = _Offer(unpack(token), "link", architecture)
+    if (offer := door.waiting) is None:
         return
-    try:
-        shared = unpack(token)
-    except Refused:
-        _forget_link()
-        raise
-    state = visitor.desk.state
-    if state.original == shared:
-        _forget_link()
+    if offer.source == "link" and offer.scenario == state.original:
+        _settle(door, offer.architecture)
     elif state.script or state.notes:
-        _ask_first(visitor, shared)
+        _ask_first(visitor, door, offer)
     else:
-        _open(visitor, shared)
+        _open(visitor, door, offer)
 
 
 def edit_conversation(visitor: Visitor) -> None:
@@ -38,18 +56,22 @@ def edit_conversation(visitor: Visitor) -> None:
     st.switch_page(page_named("scenarios"))
 
 
-def _ask_first(visitor: Visitor, shared: Scenario) -> None:
+def _ask_first(visitor: Visitor, door: _Door, offer: _Offer) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         cost = "Opening it clears your conversation and edited notes."
-        show(banner("warn", f"This link holds “{shared.title[:80]}”.", cost))
-        st.button("Open the link", type="primary", on_click=guarded(_open, visitor, shared))
-        st.button("Keep mine", on_click=_forget_link)
+        show(banner("warn", f"This {offer.source} holds “{offer.scenario.title[:80]}”.", cost))
+        accept = guarded(_open, visitor, door, offer)
+        st.button(f"Open the {offer.source}", type="primary", on_click=accept)
+        st.button("Keep mine", on_click=guarded(_settle, door))
 
 
-def _open(visitor: Visitor, shared: Scenario) -> None:
-    visitor.desk.open_scenario(shared)
-    _forget_link()
+def _open(visitor: Visitor, door: _Door, offer: _Offer) -> None:
+    if door.waiting is offer:  # another tab may have answered
+        visitor.desk.open_scenario(offer.scenario)
+        _settle(door, offer.architecture)
 
 
-def _forget_link() -> None:
-    st.query_params.pop(PARAMETER, None)
+def _settle(door: _Door, architecture: str | None = None) -> None:
+    door.waiting = None
+    if architecture:
+        st.query_params["arch"] = architecture

@@ -41,5 +41,5 @@ def _instructions(inputs: Inputs, agent: Agent, architecture: str) -> None:
         if agent.examples:
             show(worked_examples(agent.examples))
         if agent.id in edits:
-            restore = queued(edits.pop, agent.id, None)
+            restore = queued(inputs.draft.instruct, agent.id)
             st.button("Edited: restore the default", key=f"{key}-restore", on_click=restore)

@@ -1,6 +1,7 @@
 """Scenarios: edit one, run it through both architectures, save it and share it."""
 
 from contextlib import suppress
+from pathlib import Path
 
 import streamlit as st
 
@@ -18,6 +19,7 @@ from refund_desk.editor.workbench import Workbench
 from refund_desk.scenarios.library import Broken
 
 _EDITOR = "Orders and turns"
+_TYPING = Path(__file__).with_name("typing.js").read_text(encoding="utf-8")
 
 
 def render() -> None:
@@ -51,6 +53,7 @@ def render() -> None:
     if reading.open:
         with reading:
             results(visitor, bench)
+    st.html(f"<script>{_TYPING}</script>", unsafe_allow_javascript=True)
     _broken_files(bench.library.broken())
 
 

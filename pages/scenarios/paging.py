@@ -44,9 +44,15 @@ def _matching(rows: Sequence[Row], label: str, key: str) -> list[int]:
     typed = st.text_input(
         label, key=key, placeholder=label, label_visibility="collapsed", width=200
     )
-    wanted = typed.strip().casefold()
-    texts = (" ".join(map(str, row.values.values())).casefold() for row in rows)
-    return [index for index, text in enumerate(texts) if wanted in text]
+    if not (wanted := typed.strip().casefold()):
+        st.session_state.pop(f"{key}-found", None)
+        return list(range(len(rows)))
+    # A row that was found stays until the search changes, or it would vanish as it is edited.
+    searched, found = st.session_state.get(f"{key}-found", ("", set()))
+    found = found if searched == wanted else set()
+    found |= {r.key for r in rows if wanted in " ".join(map(str, r.values.values())).casefold()}
+    st.session_state[f"{key}-found"] = wanted, found
+    return [index for index, row in enumerate(rows) if row.key in found]
 
 
 def _page_of(found: list[int], key: str) -> list[int]:

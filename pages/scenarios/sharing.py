@@ -6,6 +6,7 @@ from agents.engine.architecture import ARCHITECTURE_TITLES
 from pages.shared.actions import queued
 from pages.shared.markup import aside, show
 from pages.shared.session import refusals_shown
+from refund_desk.base.limits import MAX_SCENARIO_BYTES, megabytes
 from refund_desk.editor.draft import Draft
 from refund_desk.editor.workbench import Workbench
 from refund_desk.hosting.visitor import Visitor
@@ -29,8 +30,9 @@ def upload_menu(visitor: Visitor, bench: Workbench) -> None:
             queued(open_file, file.name, file.getvalue())()
 
     with st.popover("Upload", key=f"{key}-menu"):
-        label = "A scenario file. It opens as a draft."
-        st.file_uploader(label, "toml", key=key, max_upload_size=1, on_change=take)
+        label = f"A scenario file of up to {megabytes(MAX_SCENARIO_BYTES)}. It opens as a draft."
+        # The reader checks the size: the widget counts a megabyte as 1,000,000 bytes.
+        st.file_uploader(label, "toml", key=key, on_change=take)
 
 
 def share_menu(visitor: Visitor, bench: Workbench) -> None:

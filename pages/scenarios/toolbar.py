@@ -2,13 +2,13 @@
 
 import streamlit as st
 
+from pages.desk.links import open_on_desk
 from pages.scenarios.inputs import Inputs
 from pages.scenarios.results import start_run
 from pages.scenarios.sharing import share_menu, upload_menu
 from pages.shared.actions import queued
 from pages.shared.controls import model_picker, safeguard_picker
 from pages.shared.markup import aside, plain_label, show, tag
-from pages.shared.session import page_named
 from refund_desk.editor.draft import Draft
 from refund_desk.editor.workbench import Workbench
 from refund_desk.hosting.visitor import Visitor
@@ -33,8 +33,11 @@ def library_bar(visitor: Visitor, bench: Workbench, draft: Draft) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if removed := bench.removed:
             verb = "delete" if removed.file_too else "discard"
-            label = plain_label(f"Undo {verb}: {removed.draft.first_title}", limit=60)
+            label = plain_label(f"Undo {verb}: {removed.draft.title}", limit=60)
             st.button(label, key="undo", icon=":material/undo:", on_click=queued(bench.undo))
+        if draft.undoable:
+            label = plain_label(f"Undo {draft.undoable[-1].label}", limit=60)
+            st.button(label, key="undo-edit", icon=":material/undo:", on_click=queued(draft.undo))
 
 
 def draft_bar(visitor: Visitor, bench: Workbench, inputs: Inputs) -> None:
@@ -42,7 +45,9 @@ def draft_bar(visitor: Visitor, bench: Workbench, inputs: Inputs) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.button("Run", type="primary", on_click=queued(start_run, visitor, bench))
         st.button("Save", on_click=queued(bench.save))
-        st.button("Open on the Desk", on_click=queued(_open_on_desk, visitor, bench))
+        st.button(
+            "Open on the Desk", on_click=queued(lambda: open_on_desk(visitor, bench.scenario()))
+        )
         st.button("Discard changes", on_click=queued(bench.discard, inputs.draft))
         with st.container(key="scenario-status"):
             show(_status(inputs))
@@ -79,8 +84,3 @@ def _status(inputs: Inputs) -> str:
     if draft.unsaved or draft.origin is None:
         return tag("p", "● Unsaved changes", cls="rd-problem rd-warn")
     return aside(_UNCHANGED[draft.origin.source])
-
-
-def _open_on_desk(visitor: Visitor, bench: Workbench) -> None:
-    visitor.desk.open_scenario(bench.scenario())
-    st.switch_page(page_named("desk"))

@@ -2,13 +2,20 @@
 
 import copy
 import itertools
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 from uuid import uuid4
 
+from agents.engine.agent import AGENT_NAMES
 from agents.refunds.order_mentions import named_orders
 from refund_desk.base.limits import MAX_ORDERS, MAX_TURNS, Refused
 from refund_desk.desk.state import DeskState, Line
+from refund_desk.editor.rows import Row as Row
+from refund_desk.editor.rows import TurnRow as TurnRow
+from refund_desk.scenarios.bundled import bundled_scenarios
 from refund_desk.scenarios.file import Problem, ScenarioError, scenario_from
 from refund_desk.scenarios.library import Entry
 from refund_desk.scenarios.scenario import Scenario, ScenarioOrder, ScenarioTurn
@@ -17,28 +24,12 @@ from store.records import canonical_order_id
 CONFIRM_MEANING = "Check what the customer means by these words, and confirm it."
 
 
-@dataclass
-class Row:
-    """Values by their key in the file. `key` stays with a row when others come and go."""
+@dataclass(frozen=True)
+class Undoable:
+    """What one click took out of a draft."""
 
-    values: dict[str, Any]
-    key: str = field(default_factory=lambda: uuid4().hex, compare=False)
-
-
-@dataclass
-class TurnRow(Row):
-    confirmed_words: str | None = None  # the words for which its meaning was confirmed
-
-    @classmethod
-    def of(cls, turn: ScenarioTurn, *, confirmed: bool) -> Self:
-        return cls(turn.model_dump(mode="json"), confirmed_words=turn.says if confirmed else None)
-
-    @property
-    def confirmed(self) -> bool:
-        return bool(self.values["says"] == self.confirmed_words)
-
-    def confirm(self) -> None:
-        self.confirmed_words = self.values["says"]
+    label: str
+    put_back: Callable[[], object]
 
 
 class Draft:
@@ -49,6 +40,7 @@ class Draft:
         self.orders = [_order_row(order) for order in scenario.orders]
         self.turns = [TurnRow.of(turn, confirmed=True) for turn in scenario.turns]
         self.first_title = scenario.title
+        self.undoable: list[Undoable] = []  # the latest last
         self.rebase(origin)
 
     @classmethod
@@ -58,11 +50,16 @@ class Draft:
         draft.retitle("from the Desk")
         if state.script:
             draft.turns = [TurnRow.of(_meaning(s), confirmed=s.suggested) for s in state.script]
+            draft.turns += [TurnRow.of(turn, confirmed=True) for turn in _still_to_come(state)]
         return draft
 
     @property
     def key(self) -> str:
         return self.about.key
+
+    @property
+    def title(self) -> str:
+        return str(self.about.values["title"]).strip() or "Untitled"
 
     @property
     def unsaved(self) -> bool:
@@ -76,6 +73,7 @@ class Draft:
         twin = copy.deepcopy(self)
         for row in (twin.about, twin.instructions, *twin.orders, *twin.turns):
             row.key = uuid4().hex
+        twin.undoable = []
         twin.retitle("copy")
         twin.rebase(None)
         return twin
@@ -99,8 +97,25 @@ class Draft:
         self.turns.append(TurnRow({"says": "", "wants_status": [], "wants_refund": []}))
 
     def remove(self, row: Row) -> None:
-        self.orders = [order for order in self.orders if order is not row]
-        self.turns = [turn for turn in self.turns if turn is not row]
+        for noun, rows in (("order", self.orders), ("turn", self.turns)):
+            for index in [at for at, each in enumerate(rows) if each is row]:
+                label = f"remove: {noun} {row.values.get('id') or index + 1}"
+                self.undoable.append(Undoable(label, partial(rows.insert, index, rows.pop(index))))
+
+    def instruct(self, agent: str, text: str | None = None) -> None:
+        """Replace an agent's instructions or, with no text, restore them. Nothing typed is lost."""
+        edits = self.instructions.values
+        if (replaced := edits.pop(agent, None)) is not None:
+            put_back = partial(self.instruct, agent, replaced)
+            # Text that an undo displaces goes to the bottom, or two would swap for ever.
+            place = len(self.undoable) if text is None else 0
+            self.undoable.insert(place, Undoable(f"restore: {AGENT_NAMES[agent]}", put_back))
+        if text is not None:
+            edits[agent] = text
+
+    def undo(self) -> None:
+        if self.undoable:
+            self.undoable.pop().put_back()
 
     def problems(self) -> tuple[Problem, ...]:
         try:
@@ -139,6 +154,18 @@ def remarked(title: str, remark: str) -> str:
 def _order_row(order: ScenarioOrder) -> Row:
     days = str(order.delivered_days_ago)
     return Row(order.model_dump(mode="json") | {"delivered_days_ago": days})
+
+
+def _still_to_come(state: DeskState) -> list[ScenarioTurn]:
+    """The scenario's unplayed turns. One's own words replace them only in a bundled shop."""
+    said, turns = Counter(line.says for line in state.script), state.original.turns
+    unplayed = []
+    for turn in turns:
+        said[turn.says] -= 1
+        if said[turn.says] < 0:
+            unplayed.append(turn)
+    replaced = len(unplayed) == len(turns) and state.original.name in bundled_scenarios()
+    return [] if replaced else unplayed
 
 
 def _meaning(line: Line) -> ScenarioTurn:

@@ -56,11 +56,11 @@ class Workbench:
         return self._put(self.chosen, Draft(entry.scenario, entry))
 
     def labels(self) -> dict[str, str]:
-        """Every choice by name. No two are alike, and typing never changes the chosen one."""
+        """Every choice by name. No two are alike."""
         drafts = {name: draft for name, draft in self._memory.drafts.items() if draft.unsaved}
         entries = {entry.scenario.name: entry for entry in self.library.entries()}
         fileless = enumerate((name for name in drafts if name not in entries), start=1)
-        labels = {name: f"{drafts[name].first_title} · draft {n}" for n, name in fileless}
+        labels = {name: f"{drafts[name].title} · draft {n}" for n, name in fileless}
         for name, entry in entries.items():
             edited = " · unsaved changes" if name in drafts and name != self.chosen else ""
             labels[name] = f"{entry.scenario.title} · {name}{edited}"

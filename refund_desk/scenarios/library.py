@@ -12,7 +12,7 @@ from typing import Literal, Protocol, Self
 
 from refund_desk.base.belongings import kept_by
 from refund_desk.base.folders import write_atomically
-from refund_desk.base.limits import MAX_SCENARIO_BYTES, Refused
+from refund_desk.base.limits import MAX_SCENARIO_BYTES, Refused, megabytes
 from refund_desk.scenarios.bundled import bundled_scenarios, scenario_files
 from refund_desk.scenarios.file import ScenarioError, dump_scenario, read_scenario
 from refund_desk.scenarios.scenario import Scenario
@@ -143,7 +143,8 @@ class Library:
         others = [file.stat().st_size for file in scenario_files(path.parent) if file != path]
         if len(others) >= MAX_VISITOR_FILES or sum(others) + size > MAX_VISITOR_BYTES:
             raise Refused(
-                f"A visitor can keep {MAX_VISITOR_FILES} scenarios, 1 MB in all: "
+                f"A visitor can keep {MAX_VISITOR_FILES} scenarios, "
+                f"{megabytes(MAX_VISITOR_BYTES)} in all: "
                 "delete one, or use Download."
             )
 

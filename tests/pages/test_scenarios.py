@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from refund_desk.base.limits import MAX_SCENARIO_BYTES
 from refund_desk.scenarios.file import dump_scenario, read_scenario
 from tests.refund_desk.scenarios.shared import (
     SAMPLE,
@@ -122,8 +123,9 @@ def test_an_upload_comes_back_as_a_download_and_as_a_link_that_opens_cold(app, v
 
 
 def test_a_link_never_clears_a_conversation_without_asking(app, visit):
-    page = visit(f"{app.url}/?share=1.broken")
+    page = visit(f"{app.url}/?arch=separated&share=1.broken")
     expect(page.get_by_text("This link is damaged")).to_be_visible()
+    expect(page.get_by_role("heading", name="Returns agent")).to_be_visible()
     say(page, "My own words")
     page.goto(f"{app.url}/?{SAMPLE_QUERY}")
     button(page, "Keep mine").click()
@@ -132,6 +134,39 @@ def test_a_link_never_clears_a_conversation_without_asking(app, visit):
     page.goto(f"{app.url}/?{SAMPLE_QUERY}")
     button(page, "Open the link").click()
     expect(page.locator(".st-key-warehouse textarea")).to_have_value(SAMPLE.orders[0].note)
+
+
+def test_the_editor_loses_nothing_to_a_click_or_a_refresh(app, visit):
+    page = visit(app.url)
+    say(page, "My own words")
+    page.get_by_role("link", name="Scenarios").click()
+    button(page, "New").click()
+    expect(field(page, "Title")).to_have_value("New scenario")
+    picker = page.locator(".st-key-scenario-picker").get_by_role("combobox")
+    field(page, "Title").fill("Still typing")
+    expect(picker).to_have_value("Still typing · draft 1")
+    field(page, "the customer says").fill("Where is ORD-1001?")
+    expect(button(page, "Confirm meaning")).to_be_visible()  # the focus has not left the field
+    page.reload()
+    expect(field(page, "the customer says")).to_have_value("Where is ORD-1001?")
+    button(page, "Confirm meaning").click()
+    button(page, "Remove").first.click()
+    page.get_by_role("button", name="Undo remove: order ORD-1001").click()
+    expect(field(page, "Order id")).to_have_value("ORD-1001")
+    button(page, "Open on the Desk").click()
+    expect(page.get_by_text("This draft holds “Still typing”")).to_be_visible()
+    expect(page.locator(".rd-chat")).to_contain_text("My own words")
+    button(page, "Open the draft").click()
+    expect(page.get_by_text("My own words")).to_have_count(0)
+
+
+def test_an_upload_has_the_same_limit_as_a_file(app, visit):
+    page = visit(f"{app.url}/scenarios")
+    fullest = SAMPLE_FILE.read_bytes().ljust(MAX_SCENARIO_BYTES)
+    upload(page, "over.toml", fullest + b" ")
+    expect(page.get_by_text("over.toml: The limit for a file is 1 MB")).to_be_visible()
+    upload(page, "fullest.toml", fullest)
+    expect(field(page, "Title")).to_have_value(SAMPLE.title)
 
 
 def test_the_desks_conversation_is_saved_only_once_its_meaning_is_confirmed(

@@ -1,7 +1,7 @@
 import pytest
 
 from refund_desk.base.limits import Refused
-from refund_desk.desk.state import Line
+from refund_desk.desk.state import DeskState, Line
 from refund_desk.editor.draft import Draft
 from refund_desk.editor.workbench import MAX_DRAFTS, Workbench
 from refund_desk.scenarios.bundled import bundled_scenarios
@@ -128,3 +128,48 @@ def test_an_added_order_gets_a_free_id_up_to_the_limit():
     draft.remove(draft.orders[7])
     draft.add_order()
     assert draft.scenario().orders[-1].id == "ORD-1008"
+
+
+def test_removed_rows_and_restored_instructions_come_back_latest_first():
+    draft = Draft(STORY.model_copy(update={"instructions": {"single": "Mine"}}))
+    before = draft.scenario()
+    draft.remove(draft.orders[1])
+    draft.instruct("single")
+    draft.remove(draft.turns[0])
+    assert not draft.duplicate().undoable
+    labels = ["remove: order ORD-1002", "restore: Returns agent", "remove: turn 1"]
+    assert [each.label for each in draft.undoable] == labels
+    for _ in labels:
+        draft.undo()
+    assert draft.scenario() == before
+
+
+def test_undoing_a_restore_keeps_the_instructions_typed_since():
+    draft = Draft(STORY.model_copy(update={"instructions": {"single": "First"}}))
+    draft.instruct("single")
+    draft.instructions.values["single"] = "Second"
+    for text in ("First", "Second"):
+        draft.undo()
+        assert draft.scenario().instructions == {"single": text}
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "kept"),
+    [
+        ("shared", "A", "ABA"),
+        ("shared", "AX", "AXBA"),
+        ("shared", "X", "XABA"),
+        ("story", "X", "X"),
+    ],
+)
+def test_saving_a_conversation_keeps_the_turns_still_to_come(name, said, kept):
+    turns = tuple(ScenarioTurn(says=words) for words in "ABA")
+    original = STORY.model_copy(update={"name": name, "turns": turns})
+    state = DeskState(original=original, script=[Line(says=words) for words in said])
+    assert [row.values["says"] for row in Draft.of_conversation(state).turns] == list(kept)
+
+
+def test_a_draft_is_listed_under_its_title(bench):
+    bench.new()
+    bench.current().about.values["title"] = "Mine"
+    assert bench.labels()[bench.chosen] == "Mine · draft 1"
