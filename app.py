@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from starlette.middleware import Middleware
 
+from pages.shared.reconnect import RedrawFirst
 from refund_desk.hosting.cookie import SandboxCookie
 
 PAGES = {
@@ -61,4 +62,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 if __name__ == "__main__":
     main()  # run as a plain script there is no cookie, so a sandbox lasts one session
 else:
-    app = st.App(main, lifespan=lifespan, middleware=[Middleware(SandboxCookie)])
+    app = st.App(
+        main, lifespan=lifespan, middleware=[Middleware(SandboxCookie), Middleware(RedrawFirst)]
+    )

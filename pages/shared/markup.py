@@ -68,3 +68,11 @@ def stylesheet() -> str:
         Path(__file__).parents[1].glob("*/*.css"), key=lambda p: (p.stem != "style", p.stem)
     )
     return "\n".join(path.read_text(encoding="utf-8") for path in paths)
+
+
+@cache
+def scripts() -> str:
+    """What every page needs of the browser. Each file runs once in a tab, in a scope of its own."""
+    paths = (Path(__file__).with_name(f"{name}.js") for name in ("gestures", "reconnect", "theme"))
+    scoped = "".join(f"(() => {{\n{path.read_text(encoding='utf-8')}}})();" for path in paths)
+    return f"if (!window.refundDesk) {{ window.refundDesk = true; {scoped} }}"

@@ -8,7 +8,7 @@ from typing import ParamSpec
 
 import streamlit as st
 
-from pages.shared.markup import banner, show, stylesheet
+from pages.shared.markup import banner, scripts, show, stylesheet
 from refund_desk.base.limits import Refused
 from refund_desk.desk.sandbox_file import SandboxUnusable
 from refund_desk.hosting.cookie import COOKIE_NAME, new_cookie
@@ -70,6 +70,9 @@ def refusals_shown() -> Iterator[None]:
 def page_frame(pages: dict[str, st.Page]) -> Iterator[None]:
     st.session_state["pages"] = pages
     st.html(f"<style>{stylesheet()}</style>")
+    with st.container(key="unseen"):
+        st.html(f"<script>{scripts()}</script>", unsafe_allow_javascript=True)
+        st.button("Redraw", key="redraw")  # pressed by reconnect.js
     with own_refusals("page"):
         yield
 
