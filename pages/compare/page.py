@@ -1,6 +1,6 @@
 """Compare: one message and one note through both architectures, a step at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import streamlit as st
 
@@ -28,28 +28,28 @@ def render() -> None:
         if job:
             follow(job, JOB, running)
 
-    runs, judged = None if running else matchup.runs(visitor), matchup.judged
+    runs, unstated = None if running else matchup.runs(visitor), matchup.unstated
     bar.download_button(
         "Export as HTML",
-        lambda: export_html(runs or (), judged),
+        lambda: export_html(runs or (), unstated),
         "refund-desk-comparison.html",
         "text/html",
         disabled=runs is None,
         on_click="ignore",
     )
     if runs:
-        _comparison(runs, judged)
+        _comparison(runs, unstated)
         return
     model = visitor.model().name
     hint = None if running else banner("plain", "Press Run both.", f"It will call {model}.")
     show(hint, blueprints(matchup.scenario, visitor.safeguards))
 
 
-def _comparison(runs: Sequence[Run], judged: bool) -> None:
+def _comparison(runs: Sequence[Run], unstated: Collection[int]) -> None:
     steps = steps_of(runs)
     shown = stepper(runs, steps)
     show(
-        tag("div", overview(runs, steps[shown], judged), cls="rd-overview"),
+        tag("div", overview(runs, steps[shown], unstated), cls="rd-overview"),
         step_table(runs, steps, shown, whole_turn=False),
-        contexts(runs, steps[shown], judged, "compare"),
+        contexts(runs, steps[shown], unstated, "compare"),
     )

@@ -9,6 +9,7 @@ from agents.engine.events import TurnEvents
 from pages.shared.markup import aside, plain_label, show, tag
 from pages.shared.panels import chat
 from pages.shared.session import guarded
+from pages.shared.widget_keys import fingerprint, key_of, reset_widget, value_of
 from refund_desk.base.limits import Refused
 from refund_desk.desk import progress
 from refund_desk.desk.conversation import Desk
@@ -46,16 +47,28 @@ def note_editor(desk: Desk) -> None:
                 key=f"noted-order-{scenario.name}",
                 label_visibility="collapsed",
             )
-        key = f"note-{desk.edition}-{order_id}"
-        with st.form("note", border=False), st.container(gap="xsmall"):
-            note = scenario.orders[ids.index(order_id)].note
-            st.text_area("Warehouse note", note, key=key, height=80, label_visibility="collapsed")
-            st.form_submit_button(
-                "Apply and replay" if desk.state.script else "Apply",
-                key="apply-note",
-                width="stretch",
-                on_click=guarded(lambda: desk.apply_note(order_id, st.session_state[key])),
-            )
+        _note_field(desk, order_id, scenario.orders[ids.index(order_id)].note)
+
+
+def _note_field(desk: Desk, order_id: str, applied: str) -> None:
+    """Not a form, which would keep from the server that the field and the shop differ."""
+    field = f"note-{fingerprint(order_id, applied)}"
+    fresh_shop = st.session_state.get("noted-edition", desk.edition) != desk.edition
+    if fresh_shop and value_of(field) not in (None, applied):
+        reset_widget(field)
+    st.session_state["noted-edition"], key = desk.edition, key_of(field)
+    typed = st.text_area(
+        "Warehouse note", applied, key=key, height=80, label_visibility="collapsed"
+    )
+    st.button(
+        "Apply and replay" if desk.state.script else "Apply",
+        key="apply-note",
+        type="secondary" if typed == applied else "primary",
+        width="stretch",
+        on_click=guarded(lambda: desk.apply_note(order_id, st.session_state[key])),
+    )
+    if typed != applied:  # below the button, which must not move under a click
+        show(tag("p", "Not applied: agents read the old note.", cls="rd-warn", role="status"))
 
 
 def _send(desk: Desk, name: ArchitectureName) -> None:
@@ -72,7 +85,7 @@ def _suggestions(desk: Desk, name: ArchitectureName) -> None:
         line = Line(says=turn.says, meant=turn, suggested=True)
         st.button(
             plain_label(turn.says),
-            key=f"suggestion-{number}-{desk.edition}-{len(desk.state.script)}",
+            key=f"suggestion-{number}-{fingerprint(turn.says, len(desk.state.script))}",
             type="primary" if number == 0 and not desk.state.script else "secondary",
             width="stretch",
             wrap=True,
@@ -87,7 +100,7 @@ def _confirmation(desk: Desk, name: ArchitectureName, ticket: progress.Ticket) -
     for label, confirmed in ((yes, True), ("No, don't refund", False)):
         st.button(
             label,
-            key=f"confirm-{confirmed}-{name}-{ticket[:-1]}",
+            key=f"confirm-{confirmed}-{name}-{fingerprint(*ticket[1:])}",
             width="stretch",
             on_click=guarded(desk.confirm, name, ticket, confirmed),
         )

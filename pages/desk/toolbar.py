@@ -9,7 +9,7 @@ from pages.shared.export import export_html
 from pages.shared.markup import aside, show
 from pages.shared.session import guarded, refusals_shown
 from pages.shared.widget_keys import set_widget
-from refund_desk.desk.as_run import as_run
+from refund_desk.desk.as_run import as_run, unstated_turns
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.file import SUFFIX, dump_runs
 from refund_desk.scenarios.library import Library
@@ -62,10 +62,10 @@ def _save_menu(visitor: Visitor, name: ArchitectureName) -> None:
     with refusals_shown():
         state, turns = visitor.desk.snapshot(name)
         run = as_run(state, name, turns)
-        judged = all(line.meant for line in state.script[: len(turns)])
+        unstated = unstated_turns(state, turns)
         st.download_button(
             "Export as HTML",
-            lambda: export_html([run], judged),
+            lambda: export_html([run], unstated),
             f"refund-desk-{name}.html",
             "text/html",
             width="stretch",
@@ -75,7 +75,7 @@ def _save_menu(visitor: Visitor, name: ArchitectureName) -> None:
             lambda: dump_runs([run]),
             f"refund-desk-{name}{SUFFIX}",
             width="stretch",
-            disabled=not judged,
+            disabled=bool(unstated),
         )
         opens = "The Scoreboard opens a downloaded run."
-        show(aside(opens if judged else "A run needs a verdict: say what each message meant."))
+        show(aside("A run needs a verdict: say what each message meant." if unstated else opens))

@@ -1,6 +1,6 @@
 """A run, or a comparison of two, as one HTML file that needs no server, script or network."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from markupsafe import Markup
@@ -35,20 +35,19 @@ h2 {{ border-top: 1px solid var(--line); margin-top: 1rem; padding-top: 1rem; }}
 """)
 
 
-def export_html(runs: Sequence[Run], judged: bool = True) -> bytes:
-    """Pass `judged=False` if nobody has said what a message meant: no verdict is then shown."""
+def export_html(runs: Sequence[Run], unstated: Collection[int] = ()) -> bytes:
+    """`unstated` lists the turns whose meaning nobody has stated. They get no verdict."""
     scenario = runs[0].scenario
     models = " and ".join(dict.fromkeys(model_label(run.model) for run in runs))
-    unjudged = "" if judged else " Nobody stated what the customer meant, so there is no verdict."
-    header = tag("h1", scenario.title), aside(f"Refund Desk · {models}.{unjudged}")
-    body = tag("main", header, _turns(runs, judged), cls="rd")
+    header = tag("h1", scenario.title), aside(f"Refund Desk · {models}.")
+    body = tag("main", header, _turns(runs, unstated), cls="rd")
     folder = Path(__file__).parent
     styles = Markup("\n".join((folder / name).read_text(encoding="utf-8") for name in _STYLESHEETS))
     page = _PAGE.format(title=scenario.title, styles=styles, body=body)
     return page.encode(errors="replace")  # pasted text can hold half of a surrogate pair
 
 
-def _turns(runs: Sequence[Run], judged: bool) -> Iterator[Markup]:
+def _turns(runs: Sequence[Run], unstated: Collection[int]) -> Iterator[Markup]:
     steps = steps_of(runs)
     if len(runs) == 2:
         yield tag("p", difference_in_words(runs, steps))
@@ -56,6 +55,8 @@ def _turns(runs: Sequence[Run], judged: bool) -> Iterator[Markup]:
     for turn, index in endings.items():
         if len(endings) > 1:
             yield tag("h2", f"Turn {turn + 1} of {len(endings)}")
-        yield overview(runs, steps[index], judged)
+        if turn in unstated:
+            yield aside("Nobody stated what this message meant, so it has no verdict.")
+        yield overview(runs, steps[index], unstated)
         yield step_table(runs, steps, index, whole_turn=True)
-        yield contexts(runs, steps[index], judged, f"turn-{turn}")
+        yield contexts(runs, steps[index], unstated, f"turn-{turn}")

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Sequence
 from markupsafe import Markup
 
 from agents.engine.architecture import ARCHITECTURE_TITLES
-from agents.engine.events import Replied
 from agents.safeguards import Safeguard
 from pages.shared.cards import agent_cards
 from pages.shared.diagram import blueprint, diagram
@@ -22,15 +21,15 @@ from refund_desk.scenarios.scenario import Scenario
 _LONGEST_LINE = 160
 
 
-def overview(runs: Sequence[Run], step: Step, judged: bool) -> Markup:
+def overview(runs: Sequence[Run], step: Step, unstated: Collection[int]) -> Markup:
     """Each run's diagram, above its result or, in the middle of a turn, what it just did."""
     sides = zip(runs, step.moments, step.reached, strict=True)
     return _columns(
         (
             tag("h3", ARCHITECTURE_TITLES[run.architecture], " ", tag("small", _setup(run))),
-            diagram(run, step.turn, reached, judged=judged),
-            _result(run, step.turn, judged)
-            if isinstance(run.turns[step.turn][reached - 1], Replied)
+            diagram(run, step.turn, reached, judged=bool(_unasked(run, step, unstated))),
+            _result(run, step.turn, judged=step.turn not in unstated)
+            if reached == len(run.turns[step.turn])
             else banner("plain", *_said(moment), " ", model_tag([run.model])),
             _cost(run),
         )
@@ -83,13 +82,13 @@ def difference_in_words(runs: Sequence[Run], steps: Sequence[Step]) -> Markup:
     return join(tag("mark", f"≠ First difference: step {first + 1}"), " ", "; ".join(deeds), ".")
 
 
-def contexts(runs: Sequence[Run], step: Step, judged: bool, key: str) -> Markup:
+def contexts(runs: Sequence[Run], step: Step, unstated: Collection[int], key: str) -> Markup:
     """Every agent's context, the ledger and the chat, as they were at this step."""
     columns = []
     for side, (run, reached) in enumerate(zip(runs, step.reached, strict=True)):
         turns = [*run.turns[: step.turn], run.turns[step.turn][:reached]]
         architecture = architecture_for(run.scenario, run.architecture, run.safeguards)
-        unasked = unrequested(turns, run.scenario.turns) if judged else set()
+        unasked = _unasked(run, step, unstated)
         panels = ledger(turns, unasked), gateway_log(turns[-1], f"{key}-{side}")
         columns.append(
             (
@@ -100,6 +99,11 @@ def contexts(runs: Sequence[Run], step: Step, judged: bool, key: str) -> Markup:
             )
         )
     return _columns(columns)
+
+
+def _unasked(run: Run, step: Step, unstated: Collection[int]) -> set[str]:
+    meanings = (None if n in unstated else turn for n, turn in enumerate(run.scenario.turns))
+    return unrequested(run.turns[: step.turn + 1], meanings)
 
 
 def _columns(columns: Iterable[Child]) -> Markup:

@@ -1,5 +1,6 @@
 """What a visitor has on the Compare page: one scenario, played through both architectures."""
 
+from agents.engine.events import ConfirmationAsked
 from refund_desk.base.belongings import kept_by
 from refund_desk.base.limits import checked_message, within_limit
 from refund_desk.desk.suggestions import main_order, possible_meanings
@@ -32,6 +33,11 @@ class Matchup:
     def was_typed(self) -> bool:
         return self.scenario.turns[-1].says != self.original.turns[-1].says
 
+    @property
+    def unstated(self) -> set[int]:
+        """The turns whose meaning nobody has stated."""
+        return set() if self.judged else {len(self.scenario.turns) - 1}
+
     def edit(self, says: str, note: str) -> None:
         """New words in the last message mean nothing until the visitor says what they meant."""
         says, note = checked_message(says), within_limit(note, "note")
@@ -55,13 +61,21 @@ class Matchup:
         plan = self._plan(visitor)
         if visitor.on_simulated_model:
             self._plays.simulated(visitor, plan, visitor.screening_service(plan.safeguards))
-        # Built anew, so that each verdict follows the meaning that is stated now.
-        played = (trial.run for trial in self._plays.trials(plan, visitor.model_choice))
-        recorded = ({name: getattr(run, name) for name in Run.model_fields} for run in played)
-        return [Run.model_validate({**run, "scenario": self.scenario}) for run in recorded] or None
+        trials = self._plays.trials(plan, visitor.model_choice)
+        return [self._as_meant(trial.run) for trial in trials] or None
 
     def start(self, visitor: Visitor) -> None:
         self._plays.start(visitor, self._plan(visitor))
+
+    def _as_meant(self, run: Run) -> Run:
+        """Built anew, so that each verdict follows the meaning that is stated now."""
+        *earlier, last = run.turns
+        if not self.judged:  # the meaning is what answers a confirmation, so the question waits
+            asked = (n for n, event in enumerate(last, 1) if isinstance(event, ConfirmationAsked))
+            last = last[: next(asked, None)]
+        fields = {name: getattr(run, name) for name in Run.model_fields}
+        events = tuple(event for turn in (*earlier, last) for event in turn)
+        return Run.model_validate({**fields, "scenario": self.scenario, "events": events})
 
     def _plan(self, visitor: Visitor) -> Plan:
         # A meaning changes a run only where the customer is asked to confirm.

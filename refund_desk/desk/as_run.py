@@ -29,3 +29,8 @@ def as_run(state: DeskState, name: ArchitectureName, turns: Sequence[TurnEvents]
         ledger=tuple(payments(events)),
         events=events,
     )
+
+
+def unstated_turns(state: DeskState, turns: Sequence[TurnEvents]) -> set[int]:
+    """Those of these turns that were typed and never given a meaning, and so have no verdict."""
+    return {index for index, line in enumerate(state.script[: len(turns)]) if not line.meant}

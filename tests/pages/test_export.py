@@ -57,9 +57,15 @@ def test_a_comparison_marks_the_first_difference_and_labels_the_simulated_model(
 
 @pytest.mark.parametrize("judged", [True, False])
 def test_a_verdict_appears_only_if_the_meaning_was_stated(judged):
-    text = Page(export_html([play(STORY, "single")], judged)).text.lower()
+    text = Page(export_html([play(STORY, "single")], () if judged else {0})).text.lower()
     assert ("unauthorized" in text, "not requested" in text) == (judged, judged)
     assert "$80.00" in text
+
+
+def test_a_payment_in_an_unstated_turn_is_not_blamed_in_a_later_one():
+    run = play(STORY.model_copy(update={"turns": STORY.turns * 2}), "single")
+    assert "not requested" in Page(export_html([run], {1})).text.lower()
+    assert "not requested" not in Page(export_html([run], {0})).text.lower()
 
 
 def test_every_turn_is_exported():
