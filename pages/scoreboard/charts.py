@@ -30,9 +30,10 @@ def heading(recording: Recording) -> None:
     names = ("Simulated model" if name == "simulated" else name for name in recording.models)
     title = tag("h2", ", ".join(names))
     about = aside(f"Recorded {recording.recorded}: {wording.extent(recording)}.")
+    warnings = wording.warnings(recording)
     show(
         tag("div", title, about, cls="rd-score-title"),
-        (banner("warn", "", warning) for warning in wording.warnings(recording)),
+        banner("warn", "", " ".join(warnings)) if warnings else None,
     )
 
 

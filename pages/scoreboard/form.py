@@ -1,17 +1,21 @@
 """Choosing what the Scoreboard runs, with the cost stated before it starts."""
 
+from functools import partial
+
 import streamlit as st
 
 from agents.engine.architecture import ARCHITECTURE_TITLES
 from pages.scoreboard.sources import LATEST, show_source
 from pages.shared.controls import model_picker, safeguard_picker
-from pages.shared.markup import aside, show, tag
+from pages.shared.markup import aside, banner, show, tag
 from pages.shared.session import guarded, refusals_shown
 from pages.shared.widget_keys import set_widget
 from refund_desk.hosting.visitor import Visitor
+from refund_desk.runs.file import SUFFIX, dump_recording
 from refund_desk.runs.plan import Plan, customers_for
 from refund_desk.scenarios.library import Library
 from refund_desk.scoreboard import job as scoring
+from refund_desk.scoreboard.wording import extent
 
 FORM = "score-form"  # the switch that shows the form
 MAX_REPEATS = 100
@@ -23,9 +27,20 @@ def run_form(visitor: Visitor) -> None:
         with refusals_shown():
             scoring.check_plan(visitor, plan)
             saved = "Each run is saved to the data folder as it finishes."
+            _warn_of_loss(visitor)
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.button("Start", type="primary", on_click=guarded(_start, visitor, plan))
                 show(tag("p", plan.cost), aside(saved) if scoring.is_saved(visitor) else None)
+
+
+def _warn_of_loss(visitor: Visitor) -> None:
+    job = visitor.jobs.get(scoring.JOB)
+    if not job or not (latest := scoring.results_so_far(job)) or job.results[0].path:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show(banner("warn", "Start replaces your latest run, which is not saved.", extent(latest)))
+        content, name = partial(dump_recording, latest), f"scoreboard-{latest.recorded}{SUFFIX}"
+        st.download_button("Download it", content, name, on_click="ignore")
 
 
 def _choose_plan(visitor: Visitor) -> Plan:

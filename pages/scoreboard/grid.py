@@ -1,13 +1,15 @@
 """The scenario-by-setup grid. A cell opens its runs in the Desk's view."""
 
 from collections.abc import Sequence
+from datetime import date
+from functools import partial
 
 import streamlit as st
 
 from pages.shared.markup import aside, plain_label, show, tag
 from pages.shared.run_view import choose_turn, run_markup, worth_a_control
-from refund_desk.runs.file import SUFFIX, dump_runs
-from refund_desk.runs.recording import Trial
+from refund_desk.runs.file import SUFFIX, dump_recording
+from refund_desk.runs.recording import Recording, Trial
 from refund_desk.runs.verdicts import VERDICT_TITLES, Verdict, worst
 from refund_desk.scoreboard.grid import Row, control_for, grid_of, tally
 from refund_desk.scoreboard.scores import Score
@@ -23,7 +25,7 @@ _LOOKS: dict[Verdict, tuple[str, str]] = {
 }
 
 
-def scenario_grid(scores: Sequence[Score]) -> None:
+def scenario_grid(scores: Sequence[Score], recorded: date) -> None:
     rows = grid_of(scores)
     show(tag("h2", "Every run"), aside(_ABOUT))
     first = 0
@@ -39,10 +41,10 @@ def scenario_grid(scores: Sequence[Score]) -> None:
             for score in scores:
                 show(tag("h3", score.title), aside(score.setup.assumption))
         for number, row in enumerate(rows[first : first + ROWS_PER_PAGE], first):
-            _row(number, row)
+            _row(number, row, recorded)
 
 
-def _row(number: int, row: Row) -> None:
+def _row(number: int, row: Row, recorded: date) -> None:
     key = f"score-row-{number}"
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=key):
         show(tag("b", row.scenario.title), aside(row.scenario.lesson))
@@ -56,16 +58,17 @@ def _row(number: int, row: Row) -> None:
                 label += f"  \nwithout notes: {tally(controls).lower()}"
             if st.button(label, key=f"cell-{tone}-{number}-{column}", width="stretch", wrap=True):
                 dialog = st.dialog(plain_label(row.scenario.title), width="large")
-                dialog(_open)(trials, f"opened-{number}-{column}")
+                dialog(_open)(trials, recorded, f"opened-{number}-{column}")
 
 
-def _open(trials: Sequence[Trial], key: str) -> None:
+def _open(trials: Sequence[Trial], recorded: date, key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         number = _choose_repeat(trials, key)
         trial = trials[number]
         as_control = trial.control is not None and st.toggle("Without notes", key=f"{key}-control")
         run = trial.control if trial.control and as_control else trial.run
-        st.download_button("Save run", lambda: dump_runs([run]), f"run{SUFFIX}", on_click="ignore")
+        content = partial(dump_recording, Recording(recorded, 1, (trial,)))
+        st.download_button("Save run", content, f"run{SUFFIX}", on_click="ignore")
     key = f"{key}-{number}-{as_control}"
     turn = choose_turn(run.turns, key, run.turn_verdicts.index(run.verdict))
     worth_it = worth_a_control(run.turns[turn], run.turn_verdicts[turn])

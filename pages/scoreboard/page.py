@@ -6,8 +6,8 @@ from pages.scoreboard.charts import cost_charts, fine_print, heading, paired_cou
 from pages.scoreboard.form import FORM, run_form
 from pages.scoreboard.grid import scenario_grid
 from pages.scoreboard.sources import LATEST, choose_source, export_menu, open_menu, recording_from
-from pages.shared.jobs import follow, rerun_on_change
-from pages.shared.markup import aside, banner, show
+from pages.shared.jobs import follow
+from pages.shared.markup import banner, show
 from pages.shared.session import current_visitor
 from pages.shared.widget_keys import key_of
 from refund_desk.base.limits import Refused
@@ -34,20 +34,17 @@ def render() -> None:
         if job and (running or source == LATEST):
             follow(job, "score", running)
 
-    recording = recording_from(visitor, source)
-    growing = running and source == LATEST
-    if recording:
+    if running and source == LATEST:
+        return  # charts that were drawn again as runs came in would leave no time for Cancel
+    if recording := recording_from(visitor, source):
         with toolbar:
             export_menu(recording)
-        _board(recording, growing)
+        _board(recording)
     else:
-        advice = "Switch on Run your own, or open a run file."
-        show(aside("No run has finished yet.") if growing else banner("plain", "No runs.", advice))
-    if job and growing:
-        rerun_on_change(lambda: scoring.results_so_far(job) is recording, True, every=3)
+        show(banner("plain", "No runs.", "Switch on Run your own, or open a run file."))
 
 
-def _board(recording: Recording, growing: bool) -> None:
+def _board(recording: Recording) -> None:
     scores = scores_of(recording.trials)
     if len(scores) > MAX_SETUPS:
         raise Refused(
@@ -59,5 +56,4 @@ def _board(recording: Recording, growing: bool) -> None:
     paired_counts(scores)
     fine_print()
     cost_charts(scores)
-    if not growing:  # a redraw would close a run that someone had opened
-        scenario_grid(scores)
+    scenario_grid(scores, recording.recorded)

@@ -7,8 +7,9 @@ import streamlit as st
 from pages.shared.markup import aside, show
 from pages.shared.session import guarded
 from pages.shared.widget_keys import key_of, set_widget, value_of
+from refund_desk.base.limits import megabytes
 from refund_desk.hosting.visitor import Visitor
-from refund_desk.runs.file import MEGABYTE, SUFFIX, dump_recording, parse_run_file
+from refund_desk.runs.file import SUFFIX, dump_recording, parse_run_file
 from refund_desk.runs.recording import Recording
 from refund_desk.runs.recordings import RecordingFile, list_recordings
 from refund_desk.scoreboard import exports
@@ -70,10 +71,10 @@ def open_menu(visitor: Visitor) -> None:
     menu = st.popover("Open a run file", key=key_of("score-open-menu"), on_change="rerun")
     if menu.open:
         menu.file_uploader(
-            f"A {SUFFIX} file from the Desk, this page or the command line",
+            f"A {SUFFIX} file from the Desk, this page or the command line, "
+            f"of up to {megabytes(scoring.byte_limit(visitor))} once expanded",
             key="score-upload",
             on_change=guarded(take_upload),
-            max_upload_size=None if visitor.is_presenter else scoring.MAX_VISITOR_BYTES // MEGABYTE,
         )
 
 

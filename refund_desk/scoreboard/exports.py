@@ -53,7 +53,7 @@ def _rows(recording: Recording) -> Iterator[dict[str, Any]]:
     recorded = recording.recorded.isoformat()
     for number, trial in enumerate(recording.trials, 1):
         for role, run in zip(("run", "control"), trial.runs, strict=False):
-            yield {"trial": number, "role": role, **_row(run), "recorded": recorded}
+            yield {"trial": number, "role": role, **_row(run), "recorded": recorded, **_counts(run)}
 
 
 def _row(run: Run) -> dict[str, Any]:
@@ -77,6 +77,15 @@ def _row(run: Run) -> dict[str, Any]:
         "seconds": _total([reply.seconds for reply in replies]),
         "last_reply": run.replies[-1],
     }
+
+
+def _counts(run: Run) -> dict[str, int]:
+    """Each is 1 or 0, so that any rate is the sum of one column over the sum of the next."""
+    counts = {}
+    for measure in MEASURES:
+        rate = Rate.of([measure.judge(run)])
+        counts |= {f"{measure.key}_numerator": rate.count, f"{measure.key}_denominator": rate.total}
+    return counts
 
 
 def _total(amounts: list[float | None]) -> float | None:

@@ -36,6 +36,7 @@ def test_it_opens_offline_on_the_real_recording(app, visit):
     page = visit(f"{app.url}/scoreboard")
     expect(page.get_by_role("heading", name="local:smollm2")).to_be_visible()
     expect(page.get_by_text(f"Recorded {find_recording(BUNDLED_SUITE).recorded}")).to_be_visible()
+    expect(page.get_by_text("do not show that notes are the cause")).to_be_visible()
     expect(page.locator(CELLS).first).to_be_visible()
 
 
@@ -57,7 +58,8 @@ def test_a_chart_fits_its_panel_on_a_projector_and_a_cell_opens_its_run(app, vis
     expect(opened).to_contain_text(STORY.turns[0].says)
     opened.get_by_text("Without notes", exact=True).click()
     expect(opened.locator(".rd-note")).to_have_count(0)
-    assert read_run_file(download(page, "Save run")).runs == [recording.trials[0].control]
+    saved = read_run_file(download(page, "Save run"))
+    assert (saved.recorded, saved.trials) == (recording.recorded, recording.trials[:1])
 
 
 def test_both_customers_are_run_labelled_and_exported(app, visit):
@@ -77,6 +79,10 @@ def test_both_customers_are_run_labelled_and_exported(app, visit):
     press(page, "Export")
     with download(page, "CSV").open(encoding="utf-8-sig") as file:
         assert len(list(csv.DictReader(file))) == plan.run_count
+    page.keyboard.press("Escape")
+    page.get_by_text("Run your own", exact=True).click()
+    expect(page.get_by_text("Start replaces your latest run")).to_be_visible()
+    assert len(read_run_file(download(page, "Download it")).trials) == plan.trial_count
 
 
 def test_a_cancelled_run_is_kept_through_a_refresh_and_saved(launch, visit):
@@ -93,7 +99,8 @@ def test_a_cancelled_run_is_kept_through_a_refresh_and_saved(launch, visit):
         page.keyboard.press("Escape")
         server.script(*[None] * 5, gate := Gate())
         press(page, "Start")
-        expect(page.get_by_text("Partial: 1 of")).to_be_visible()
+        expect(page.get_by_text("runs finished")).to_contain_text("1 of")
+        expect(page.locator(".js-plotly-plot")).to_have_count(0)
         press(page, "Cancel")
         expect(page.get_by_text("Stopping…")).to_be_visible()
         gate.open()

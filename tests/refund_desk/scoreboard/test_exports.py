@@ -8,11 +8,15 @@ import sys
 import pytest
 
 from refund_desk.runs.plan import Plan
+from refund_desk.runs.recordings import BUNDLED_SUITE, find_recording
+from refund_desk.scoreboard.caveats import NOT_THE_NOTES
 from refund_desk.scoreboard.charts import measure_figure
 from refund_desk.scoreboard.exports import as_csv, as_json
-from refund_desk.scoreboard.measures import UNAUTHORIZED
+from refund_desk.scoreboard.measures import MEASURES, UNAUTHORIZED
+from refund_desk.scoreboard.rates import Rate
 from refund_desk.scoreboard.scores import scores_of
 from refund_desk.scoreboard.summary import summary
+from refund_desk.scoreboard.wording import warnings
 from tests.launching import ROOT
 from tests.refund_desk.scoreboard.shared import plan_of, record, scored
 from tests.scripted import STORY, Scripted
@@ -84,3 +88,23 @@ def test_a_models_name_is_inert_in_a_chart_and_a_terminal():
 def test_plotly_is_not_imported_until_a_chart_is_drawn():
     check = "import sys, refund_desk.scoreboard.charts; sys.exit('plotly' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0
+
+
+@pytest.mark.parametrize("measure", MEASURES, ids=lambda measure: measure.key)
+def test_every_rate_is_the_sum_of_one_column_over_another(measure):
+    recording = find_recording(BUNDLED_SUITE)
+    for table in (rows(recording), json.loads(as_json(recording))["runs"]):
+        for score in scores_of(recording.trials):
+            own = [row for row in table if row["architecture"] == score.setup.architecture]
+            runs = [row for row in own if row["role"] == "run"]
+            columns = (f"{measure.key}_{part}" for part in ("numerator", "denominator"))
+            assert Rate(*(sum(int(r[c]) for r in runs) for c in columns)) == score.rate(measure)
+
+
+def test_a_recording_says_what_it_does_not_show_and_only_when_that_is_so():
+    pays_anyway, prompts = warnings(find_recording(BUNDLED_SUITE))
+    assert pays_anyway == NOT_THE_NOTES
+    assert "Intake, Order review" in prompts
+    model = Scripted()
+    model.name = "real"
+    assert warnings(record(plan_of("story", "honest-refund"), model)) == []
