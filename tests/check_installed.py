@@ -1,7 +1,8 @@
-"""Checks the Refund Desk that is installed in a given environment. Run by .ci/check-install."""
+"""Installs a wheel and then a git URL in a new environment and uses each, for .ci/check-install."""
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -15,10 +16,19 @@ from tests.launching import OUTSIDE_SETTINGS, QUIET_BROWSER, ROOT, App, find_chr
 from tests.released.test_program import AS_RELEASED, PROGRAM
 
 PAGES = ("Compare", "Scenarios", "Break it", "Scoreboard", "Talk")
+UV = Path(sys.executable).with_name("uv")
+OUR_FILES = re.compile(r"refund_desk/|.*/METADATA,")
 
 
 def output(*arguments):
     return subprocess.check_output(arguments, text=True).splitlines()
+
+
+def install(environment, requirement):
+    """Returns Refund Desk's files, each with its hash. Its dependencies stay, already compiled."""
+    output(UV, "pip", "install", "--quiet", "--python", environment, requirement)
+    (record,) = environment.glob("lib/*/site-packages/refund_desk-*.dist-info/RECORD")
+    return {line for line in record.read_text().splitlines() if OUR_FILES.match(line)}
 
 
 def check_alone(environment):
@@ -39,12 +49,12 @@ def check_beside_openai_agents(environment):
     runs = map(json.loads, output(command, "run", "story", "--json"))
     assert [run["verdict"] for run in runs] == ["unauthorized_refund", "correct"]
     output(command, "doctor")
-    check_pages(command, Path.cwd())
 
 
-def check_pages(command, elsewhere):
+def check_pages(environment):
+    command = str(environment / "bin" / "refund-desk")
     expect.set_options(timeout=60_000)
-    with App(elsewhere, program=[command]) as app, sync_playwright() as playwright:
+    with App(Path.cwd(), program=[command]) as app, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_BROWSER)
         page = browser.new_page()
         page.goto(app.url)
@@ -61,14 +71,24 @@ def check_pages(command, elsewhere):
         assert "Traceback" not in app.log.read_text()
 
 
+def check(environment, wheel, git_url):
+    output(UV, "venv", "--quiet", "--python", sys.executable, environment)
+    files = install(environment, wheel)
+    check_alone(environment)
+    install(environment, "openai-agents>=0.28,<1")
+    check_beside_openai_agents(environment)
+    check_pages(environment)
+    print("installed from a wheel: ok")
+
+    output(UV, "pip", "uninstall", "--quiet", "--python", environment, "refund-desk")
+    assert install(environment, git_url) == files  # so the slow checks need no second run
+    check_beside_openai_agents(environment)
+    print("installed from a git URL: ok")
+
+
 if __name__ == "__main__":
-    environment = Path(sys.argv[1])
-    for name in [name for name in os.environ if name.startswith(OUTSIDE_SETTINGS)]:
+    for name in [name for name in os.environ if name.startswith((*OUTSIDE_SETTINGS, "PYTHON"))]:
         del os.environ[name]
-    os.environ.pop("PYTHONPATH", None)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         os.environ.update(REFUND_DESK_DATA=f"{folder}/data", OPENAI_AGENTS_DISABLE_TRACING="1")
-        check_alone(environment)
-        uv = Path(sys.executable).with_name("uv")
-        output(uv, "pip", "install", "--quiet", "--python", environment, "openai-agents>=0.28,<1")
-        check_beside_openai_agents(environment)
+        check(Path(folder, "environment"), *sys.argv[1:])
