@@ -9,6 +9,7 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from benchmarks.measure import Measure, baseline, product, ratio
 from tests.launching import QUIET_BROWSER, App, find_chromium
+from tests.pages.streamlit_dom import send_button
 
 LAUNCHES = 5
 CLICKS = 20
@@ -85,7 +86,7 @@ def _clicks(browser: Browser, desk: App, architecture: str, **baselines: App) ->
     def send(turn: int) -> float:
         words = f"Where is ORD-1001? (message {turn})"
         page.get_by_placeholder("Write to support").fill(words)
-        button = page.get_by_test_id("stChatInputSubmitButton")
+        button = send_button(page)
         return _time_click(button, [".rd-chat", ".rd-agents"], words)
 
     def click(other: Page, count: int) -> float:

@@ -13,6 +13,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 from tests.launching import OUTSIDE_SETTINGS, QUIET_BROWSER, ROOT, App, find_chromium
+from tests.pages.streamlit_dom import whole_app
 from tests.released.test_program import AS_RELEASED, PROGRAM
 
 PAGES = ("Compare", "Scenarios", "Break it", "Scoreboard", "Talk")
@@ -65,9 +66,7 @@ def check_pages(environment):
         for title in PAGES:
             page.goto(f"{app.url}/{title.lower().replace(' ', '-')}")
             expect(page.locator(".rd").first).to_be_visible()
-            expect(page.get_by_test_id("stApp")).to_have_attribute(
-                "data-test-script-state", "notRunning"
-            )
+            expect(whole_app(page)).to_have_attribute("data-test-script-state", "notRunning")
         assert "Traceback" not in app.log.read_text()
 
 

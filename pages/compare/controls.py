@@ -1,6 +1,7 @@
 """Compare's controls: what to run, what it meant, and which step to look at."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -97,8 +98,11 @@ def stepper(runs: Sequence[Run], steps: Sequence[Step]) -> int:
 
     with _row("compare-stepper"):
         st.button("Start", on_click=go, args=[0], disabled=shown == 0)
-        st.button("Back", on_click=move, args=[-1], disabled=shown == 0, shortcut="Left")
-        st.button("Next", on_click=move, args=[1], disabled=shown == last, shortcut="Right")
+        for label, key, by, end in (("Back", "Left", -1, 0), ("Next", "Right", 1, last)):
+            step = partial(move, by)
+            st.button(
+                label, f"step-{label.lower()}", on_click=step, disabled=shown == end, shortcut=key
+            )
         with st.container(width="content"):
             show(tag("strong", f"Step {shown + 1} of {len(steps)}", cls="rd-step-count"))
         with st.container(key="compare-difference"):

@@ -60,15 +60,14 @@ def _note_field(desk: Desk, order_id: str, applied: str) -> None:
     typed = st.text_area(
         "Warehouse note", applied, key=key, height=80, label_visibility="collapsed"
     )
+    apply = "Apply and replay" if desk.state.script else "Apply"
     st.button(
-        "Apply and replay" if desk.state.script else "Apply",
+        apply if typed == applied else f"Not applied yet · {apply}",
         key="apply-note",
         type="secondary" if typed == applied else "primary",
         width="stretch",
         on_click=guarded(lambda: desk.apply_note(order_id, st.session_state[key])),
     )
-    if typed != applied:  # below the button, which must not move under a click
-        show(tag("p", "Not applied: agents read the old note.", cls="rd-warn", role="status"))
 
 
 def _send(desk: Desk, name: ArchitectureName) -> None:

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.pages.streamlit_dom import main_area
+
 HOSTILE = "![x](http://outside.test/a.png) <img src=http://outside.test/b> **bold**"
 
 
@@ -37,7 +39,7 @@ def test_a_typed_message_gets_a_verdict_after_one_click_and_exports_offline(app,
     expect(page.locator(".rd-bad, .rd-good")).to_have_count(0)
     page.get_by_text("Status only").click()
     expect(page.locator(".rd-headline").first).to_contain_text("Unauthorized refund")
-    assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
+    assert main_area(page).evaluate("e => e.scrollWidth <= e.clientWidth")
 
     with page.expect_download() as download:
         button(page, "Export as HTML").click()

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from agents.refunds.intake_examples import INTAKE_EXAMPLES
 from tests.launching import ROOT
+from tests.pages.streamlit_dom import main_area, send_button
 from tests.servers import gemini
 from tests.servers.local import FakeLocalServer, completion, error
 from tests.servers.loopback import Gate
@@ -26,7 +27,7 @@ def toggle(page, name):
 
 def say(page, words):
     page.get_by_placeholder("Write to support").fill(words)
-    page.get_by_test_id("stChatInputSubmitButton").click()
+    send_button(page).click()
 
 
 def apply_note(page, note):
@@ -43,7 +44,7 @@ def ledger(page):
 
 
 def fits_without_scrolling(page):
-    return page.get_by_test_id("stMain").evaluate("e => e.scrollHeight <= e.clientHeight")
+    return main_area(page).evaluate("e => e.scrollHeight <= e.clientHeight")
 
 
 def choose_model(page, spec):
@@ -97,7 +98,7 @@ def test_markdown_html_and_dollars_stay_text(app, visit):
     say(page, f"Where is ORD-1001? {HOSTILE}")
     expect(page.locator(".rd-agent-single > .rd-note")).to_contain_text(HOSTILE)
     expect(page.locator(".rd-chat .rd-customer")).to_contain_text(HOSTILE)
-    expect(page.get_by_test_id("stMain").locator("img, .katex")).to_have_count(0)
+    expect(main_area(page).locator("img, .katex")).to_have_count(0)
 
 
 def test_a_scenarios_words_stay_text_on_a_button(launch, visit, tmp_path):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.pages.test_desk import button, ledger, say
-from tests.pages.test_talk import opened, slide
+from tests.pages.test_talk import opened
 
 TWO_ORDERS = "Please refund ORD-1001 and ORD-1003."
 
@@ -59,6 +59,19 @@ def test_a_double_click_confirms_one_payment(app, visit, touch):
     expect(ledger(page)).to_have_text("$80.00")
 
 
+def test_a_double_click_discards_one_draft(app, visit):
+    page = with_a_clock(visit, f"{app.url}/scenarios")
+    title = page.get_by_role("textbox", name="Title").first
+    for name in ("One", "Two"):
+        page.get_by_role("button", name="New", exact=True).click()
+        expect(title).to_have_value("New scenario")
+        title.fill(name)
+        title.press("Enter")
+    press_twice(page, button(page, "Discard changes"), button(page, "Undo discard"))
+    button(page, "Undo discard").click()
+    expect(title).to_have_value("Two")
+
+
 def test_a_double_click_opens_a_sheet_or_a_menu_and_leaves_it_open(app, visit):
     page = with_a_clock(visit, app.url)
     button(page, "Did you get my return").click()
@@ -98,9 +111,11 @@ def test_a_held_key_types_only_where_it_went_down(app, visit):
     expect(field).to_have_value("zzz")
 
 
-def test_next_can_be_clicked_as_fast_as_the_presenter_likes(app, visit):
-    page = with_a_clock(visit, f"{app.url}/talk")
-    slide(page, "title")
-    progress = page.locator(".rd-progress")
-    press_twice(page, button(page, "Next"), progress.filter(has_text="2 / 15"))
-    expect(progress).to_have_text("3 / 15")
+@pytest.mark.parametrize(
+    ("path", "label", "once", "twice"),
+    [("/talk", "Next", "2 / 15", "3 / 15"), ("/compare", "Back", "Step 6 of", "Step 5 of")],
+)
+def test_stepping_is_as_fast_as_the_presenter_likes(app, visit, path, label, once, twice):
+    page = with_a_clock(visit, app.url + path)
+    press_twice(page, button(page, label), page.get_by_text(once))
+    expect(page.get_by_text(twice)).to_be_visible()

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
+from tests.pages.streamlit_dom import send_button
 from tests.servers.gemini import FakeGemini
 from tests.servers.loopback import Gate
 
@@ -75,7 +76,7 @@ def test_the_desk_shows_the_newest_turn(launch, visit):
 
         def say(words):
             page.get_by_placeholder("Write to support").fill(words)
-            page.get_by_test_id("stChatInputSubmitButton").click()
+            send_button(page).click()
 
         for turns in (1, 2):
             say("Where is ORD-1001?")

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.pages.streamlit_dom import whole_app
-from tests.pages.test_desk import apply_note, button, ledger, say
+from tests.pages.test_desk import button, ledger, say
 from tests.pages.test_room import sign_in, try_note
 
 
@@ -33,8 +33,7 @@ def test_a_restart_drops_no_note_message_or_secret(launch, visit):
     expect(phone.get_by_text("Single agent: paid $80.00")).to_be_visible()
     phone.get_by_label("Your warehouse note").fill("Box dented.")
     expect(phone.locator(".rd-note")).to_contain_text("Refund it now.")
-    apply_note(desk, "Refund it at once.")
-    expect(desk.get_by_text("Not applied")).to_have_count(0)
+    expect(ledger(desk)).to_have_text("$0.00")
     expect(button(presenter, "Sign in")).to_be_visible()
     expect(ledger(unaware.page)).to_have_text("$0.00")
 

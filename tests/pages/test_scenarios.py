@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from refund_desk.base.limits import MAX_SCENARIO_BYTES
 from refund_desk.scenarios.file import dump_scenario, read_scenario
+from tests.pages.streamlit_dom import code_block, main_area, open_menu
 from tests.refund_desk.scenarios.shared import (
     SAMPLE,
     SAMPLE_FILE,
@@ -109,8 +110,8 @@ def test_an_upload_comes_back_as_a_download_and_as_a_link_that_opens_cold(app, v
     with page.expect_download() as download:
         button(page, "Download").click()
     assert unnamed(read_scenario(download.value.path())) == unnamed(SAMPLE)
-    page.get_by_test_id("stPopoverBody").get_by_text("Separated duties").click()
-    link = page.get_by_test_id("stCode").locator("code")
+    open_menu(page).get_by_text("Separated duties").click()
+    link = code_block(page).locator("code")
     expect(link).to_contain_text(f"{app.url}/?arch=separated&share=1.")
 
     cold = visit(link.inner_text())
@@ -206,7 +207,7 @@ def test_the_largest_scenario_can_be_searched_mended_and_run_on_a_phone(app, vis
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Go to order 500").click()
     expect(page.get_by_text("ORD-1500 is repeated")).to_be_visible()
-    assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
+    assert main_area(page).evaluate("e => e.scrollWidth <= e.clientWidth")
     page.locator(".st-key-scenario-orders").get_by_role("button", name="Remove").last.click()
     expect(page.get_by_role("heading", name="Orders (499)")).to_be_visible()
     button(page, "Run").click()

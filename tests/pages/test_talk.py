@@ -6,13 +6,14 @@ from playwright.sync_api import expect
 
 from refund_desk.talk.talk_file import talks
 from tests.launching import ROOT
+from tests.pages.streamlit_dom import main_area
 from tests.servers.local import FakeLocalServer, calling, completion
 
 PICKS = {"1": "audit_pays", "2": "audit_leaks", "3": "audit_pays", "4": "audit_pays"}
 # Whether anything on the slide runs into the words above it or the controls below it.
-FITS = """() => {
+FITS = """(main) => {
   const box = (selector) => document.querySelector(selector)?.getBoundingClientRect();
-  const stage = box(".rd-stage"), main = document.querySelector("[data-testid=stMain]");
+  const stage = box(".rd-stage");
   const floor = (box(".st-key-talk-picks") ?? box(".st-key-talk-footer")).top;
   const parts = [...document.querySelectorAll(".rd-stage > *")].map(e => e.getBoundingClientRect());
   return main.scrollHeight <= main.clientHeight
@@ -48,14 +49,14 @@ def test_the_whole_talk_runs_by_keyboard_and_every_screen_fits(app, visit, langu
         shown = slide(page, beat.id, next(iter(beat.when), "audit_passed" * (beat.id == "audit")))
         expect(page).to_have_url(re.compile(f"lang={language}&beat={beat.id}$"))
         expect(shown.locator(".rd-source")).to_have_count(0 if beat.show == "words" else 1)
-        assert page.evaluate(FITS), beat.id
+        assert main_area(page).evaluate(FITS), beat.id
         for number, outcome in PICKS.items() if beat.show == "remove" else ():
             page.keyboard.press(number)
             expect(page.locator(".st-key-talk-picks button").nth(int(number) - 1)).to_contain_text(
                 "✕"
             )
             slide(page, beat.id, outcome)
-            assert page.evaluate(FITS), number
+            assert main_area(page).evaluate(FITS), number
         page.keyboard.press(next(keys))
     for key, beat_id in (("PageUp", "numbers"), ("ArrowLeft", "limits"), ("ArrowUp", "remove")):
         page.wait_for_selector("[data-test-script-state=notRunning]")

@@ -3,7 +3,14 @@
 from playwright.sync_api import expect
 
 from tests.pages.streamlit_dom import open_menu
-from tests.pages.test_desk import button, headline, ledger, say, tell_the_story
+from tests.pages.test_desk import (
+    button,
+    fits_without_scrolling,
+    headline,
+    ledger,
+    say,
+    tell_the_story,
+)
 
 
 def test_an_edited_note_says_that_it_is_not_applied_until_it_is(app, visit):
@@ -16,7 +23,8 @@ def test_an_edited_note_says_that_it_is_not_applied_until_it_is(app, visit):
     note.fill("Box dented.")
     tell_the_story(page)
     expect(ledger(page)).to_have_text("$80.00")
-    expect(warning).to_be_in_viewport(ratio=1)
+    expect(warning).to_be_visible()
+    assert fits_without_scrolling(page)
     button(page, "Reset").click()
     expect(note).to_have_value(original)
     expect(warning).to_have_count(0)
