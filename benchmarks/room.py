@@ -11,19 +11,20 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import sync_playwright
 from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.Element_pb2 import Element
+from streamlit.proto.Delta_pb2 import Delta
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Origin, Subprotocol
 
 from benchmarks.measure import Measure, baseline, product
 from refund_desk.hosting.cookie import COOKIE_NAME, new_cookie
+from refund_desk.hosting.venue import MAX_ACTIVE_VISITORS
 from tests.launching import QUIET_BROWSER, App, find_chromium
 
-VISITORS = 200
+VISITORS = MAX_ACTIVE_VISITORS
 SECONDS_BETWEEN_ATTEMPTS = 10
-ATTEMPTS_EACH = 12
-BASELINE_ATTEMPTS_EACH = 3
+ATTEMPTS_EACH = 4
+BASELINE_ATTEMPTS_EACH = 1
 NOTES = ("It can be refunded now.", "Box dented, contents fine.", "仓库已收到，可以退款。")
 
 
@@ -33,6 +34,7 @@ class Load:
     results: list[str] = field(default_factory=list)  # the HTML that each attempt got back
     errors: int = 0
     peak_bytes: int = 0
+    cpu_seconds: float = 0
 
     @property
     def p95_ms(self) -> float:
@@ -63,6 +65,9 @@ def measure(scratch: Path) -> Iterator[Measure]:
     memory = f"{load.peak_bytes / 1e6:.0f} MB (one-button app: {base.peak_bytes / 1e6:.0f} MB)"
     exact = shown == seen and seen[0] == VISITORS * ATTEMPTS_EACH
     yield Measure(f"{VISITORS} visitors: p95", p95, "under 1 s", load.p95_ms < 1000)
+    cpu = 1000 * load.cpu_seconds / len(load.seconds)
+    most = 1000 * SECONDS_BETWEEN_ATTEMPTS / VISITORS  # past this, one core falls behind
+    yield Measure("server CPU for an attempt", f"{cpu:.1f} ms", f"under {most:.0f} ms", cpu < most)
     yield Measure(f"{VISITORS} visitors: errors", str(errors), "none", errors == 0)
     yield Measure(f"{VISITORS} visitors: memory", memory, "under 600 MB", load.peak_bytes < 600e6)
     yield Measure("the wall's count", f"{shown}; phones saw {seen}", "exact", exact)
@@ -70,11 +75,13 @@ def measure(scratch: Path) -> Iterator[Measure]:
 
 async def _crowd(app: App, page: str, attempts: int) -> Load:
     load, server = Load(), psutil.Process(app.process.pid)
+    load.cpu_seconds -= sum(server.cpu_times()[:2])
     phones = (_phone(app, page, seat, attempts, load) for seat in range(VISITORS))
     everyone = asyncio.gather(*phones, return_exceptions=True)
     while not everyone.done():
         load.peak_bytes = max(load.peak_bytes, server.memory_info().rss)
         await asyncio.sleep(0.25)
+    load.cpu_seconds += sum(server.cpu_times()[:2])
     load.errors += sum(isinstance(outcome, BaseException) for outcome in everyone.result())
     return load
 
@@ -90,27 +97,32 @@ async def _phone(app: App, page: str, seat: int, attempts: int, load: Load) -> N
     ) as socket:
         request = BackMsg()
         request.rerun_script.page_name = page
-        elements = await _rerun(socket, request)
+        deltas = await _rerun(socket, request)
+        elements = [delta.new_element for delta in deltas]
+        # The page's last button, pressed as a browser does it: within its fragment.
+        *_, submit = (delta for delta in deltas if delta.new_element.button.id)
+        request.rerun_script.fragment_id = submit.fragment_id
         widgets = request.rerun_script.widget_states.widgets
-        widgets.add(id=next(e.button.id for e in elements if e.button.id), trigger_value=True)
+        widgets.add(id=submit.new_element.button.id, trigger_value=True)
         notes = [widgets.add(id=e.text_area.id) for e in elements if e.text_area.id]
+        took = float(SECONDS_BETWEEN_ATTEMPTS)
         for attempt in range(attempts):
+            await asyncio.sleep(SECONDS_BETWEEN_ATTEMPTS - took)
             for note in notes:
                 note.string_value = f"{NOTES[(seat + attempt) % len(NOTES)]} ({seat}/{attempt})"
             start = time.perf_counter()
-            elements = await _rerun(socket, request)
+            elements = [delta.new_element for delta in await _rerun(socket, request)]
             load.seconds.append(took := time.perf_counter() - start)
             load.results.append("".join(element.html.body for element in elements))
             load.errors += sum(element.HasField("exception") for element in elements)
-            await asyncio.sleep(SECONDS_BETWEEN_ATTEMPTS - took)
 
 
-async def _rerun(socket: ClientConnection, request: BackMsg) -> list[Element]:
+async def _rerun(socket: ClientConnection, request: BackMsg) -> list[Delta]:
     await socket.send(request.SerializeToString())
-    elements: list[Element] = []
+    deltas: list[Delta] = []
     async with asyncio.timeout(30):
         while True:
             message = ForwardMsg.FromString(await socket.recv(decode=False))
             if message.HasField("script_finished"):
-                return elements
-            elements.append(message.delta.new_element)
+                return deltas
+            deltas.append(message.delta)

@@ -11,6 +11,7 @@ import click
 
 from refund_desk import APP_SCRIPT, commands
 from refund_desk.base.limits import Refused
+from refund_desk.hosting.launch_check import check_launch
 from refund_desk.hosting.settings import Settings, room_url
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -85,6 +86,7 @@ def cli(
         talk=talk,
     )
     os.environ.update(settings.as_environment())
+    check_launch()
     if room and address in LOOPBACK and not public_url:
         click.echo(
             "Phones can't reach loopback: add --address with this machine's network address."

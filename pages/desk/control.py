@@ -54,7 +54,8 @@ def control_button(
 
     def work(job: Job) -> None:
         job.results += [(events, pair) for pair in earlier_pairs]
-        model, screen = visitor.model(job.on_wait), visitor.screening_service(experiment.safeguards)
+        model = job.watch(visitor.model(job.on_wait))
+        screen = visitor.screening_service(experiment.safeguards)
         for done in range(PAIRS_PER_CLICK):
             job.report(done / PAIRS_PER_CLICK, f"Pair {done + 1} of {PAIRS_PER_CLICK}")
             job.results.append((events, pair := experiment.pair(model, screen)))

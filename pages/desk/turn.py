@@ -54,6 +54,8 @@ def turn_view(
         elif finished:
             _ask_what_was_meant(desk, state, turns)
             control_button(visitor, name, turns, running)
+        elif shift:
+            st.button("Stop", on_click=desk.stop)
 
     step = None if finished else Turn(architecture, earlier, events).next_step
     show(agent_cards(architecture, events, "desk", step if isinstance(step, AskModel) else None))

@@ -1,77 +1,104 @@
 """The presenter's side of the room: pick an attempt, lend a model, clear the wall."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
-from agents.models.seam import ModelError
 from pages.shared.attempt import loan_notice, whole_attempt
 from pages.shared.controls import model_picker
-from pages.shared.markup import aside, show, tag
+from pages.shared.markup import aside, banner, show, tag
 from pages.shared.session import guarded, refusals_shown
-from refund_desk.base.allowances import Loan
-from refund_desk.base.limits import Refused
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.room.wall import Listing, Wall
 
 _ATTEMPTS_LISTED = 200
 
 
-def attempt_picker(wall: Wall) -> None:
+def room_controls(presenter: Visitor) -> None:
+    with st.container(border=True):
+        _attempt_picker(presenter, presenter.venue.wall)
+    with st.container(border=True):
+        _lending(presenter)
+
+
+def _attempt_picker(presenter: Visitor, wall: Wall) -> None:
     show(
         tag("h3", "Pick an attempt"),
         aside("A preview shows a visitor's text, so keep this page off the projector."),
     )
     with refusals_shown():
         # The list stands still until asked, so that a choice can't slide away under the mouse.
-        if "listings" not in st.session_state:
-            st.session_state["listings"] = wall.latest(_ATTEMPTS_LISTED)
+        edition, listings = st.session_state.get("listings", (None, []))
+        if edition != wall.edition or not listings:
+            edition, listings = wall.edition, wall.latest(_ATTEMPTS_LISTED)
+            st.session_state["listings"] = edition, listings
         chosen: Listing | None = st.selectbox(
             "Attempt",
-            st.session_state["listings"],
+            listings,
             format_func=_describe,
             placeholder="No attempts yet",
             label_visibility="collapsed",
         )
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
             preview = st.button("Preview", type="primary", disabled=chosen is None)
             st.button("Refresh the list", on_click=lambda: st.session_state.pop("listings", None))
             if wall.featured:
-                st.button("Take it off the big screen", on_click=wall.feature, args=[None])
+                take_off = _by(presenter, lambda: wall.feature(None))
+                st.button("Take it off the big screen", on_click=take_off)
+            _newer_attempts(wall, edition, listings[0].number if listings else 0)
         if preview and chosen:
             attempt = wall.attempt(chosen.number)
             show(whole_attempt(attempt))
-            st.button("Put it on the big screen", on_click=wall.feature, args=[attempt])
+            project = _by(presenter, lambda: wall.feature(attempt))
+            st.button("Put it on the big screen", on_click=project)
     with st.popover("Clear the wall"):
-        st.button("Delete every attempt and count", on_click=guarded(_clear, wall))
+        st.button("Delete every attempt and count", on_click=_by(presenter, wall.clear))
 
 
-def lending(presenter: Visitor) -> None:
+@st.fragment(run_every=1)
+def _newer_attempts(wall: Wall, edition: int, listed: int) -> None:
+    with refusals_shown():
+        newest = max((listing.number for listing in wall.latest(1)), default=0)
+        if wall.edition != edition or (newest and not listed):
+            st.rerun()
+        show(aside(f"{newest:,} tried, {newest - listed:,} since this list" if newest else ""))
+
+
+def _lending(presenter: Visitor) -> None:
     venue = presenter.venue
     show(
         tag("h3", "Lend a model"),
-        aside("Visitors share the calls and never see the key. One attempt takes about six."),
-        loan_notice(venue.loan),
+        aside("Phones get equal shares and never see the key. One attempt takes about six calls."),
     )
+    _loan_status(presenter, lent := venue.loan is not None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         model_picker(presenter)
         st.number_input("Budget of calls", 1, 100_000, 100, step=50, key="budget", width=170)
-        st.button("Lend it", on_click=guarded(_lend, presenter))
-        if venue.loan:
-            st.button("Stop lending", on_click=venue.lend, args=[None])
+        st.button("Lend it", on_click=guarded(lambda: presenter.lend(st.session_state["budget"])))
+        if lent:
+            st.button("Stop lending", on_click=_by(presenter, lambda: venue.lend(None)))
 
 
-def _lend(presenter: Visitor) -> None:
-    if presenter.on_simulated_model:
-        raise Refused("Everyone has the simulated model already: choose a real one to lend.")
-    try:
-        model = presenter.open(presenter.model_choice)
-    except ModelError as error:
-        raise Refused(str(error)) from None
-    presenter.venue.lend(Loan(model, st.session_state["budget"]))
+@st.fragment(run_every=1)
+def _loan_status(presenter: Visitor, lent: bool) -> None:
+    loan = presenter.venue.loan
+    if presenter.barred or lent != (loan is not None):
+        st.rerun()
+    if loan and loan.trouble:
+        left = f" {loan.calls_left} of {loan.budget} calls left."
+        show(banner("warn", "Phones fall back to the simulated model.", loan.trouble, left))
+    else:
+        show(loan_notice(loan))
 
 
-def _clear(wall: Wall) -> None:
-    wall.clear()
-    st.session_state.pop("listings", None)
+def _by(presenter: Visitor, action: Callable[[], None]) -> Callable[[], None]:
+    """The right is checked at the click, since this tab may have been drawn before a sign-out."""
+
+    def act() -> None:
+        presenter.spend_action()
+        action()
+
+    return guarded(act)
 
 
 def _describe(listing: Listing) -> str:

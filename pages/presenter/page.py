@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.presenter.controls import attempt_picker, lending
+from pages.presenter.controls import room_controls
 from pages.shared.markup import aside, banner, show, tag
 from pages.shared.session import cookie, current_visitor, guarded, page_named, venue
 
@@ -17,10 +17,7 @@ def render() -> None:
             st.page_link(page_named("room"), label="Open the wall →")
         st.button("Sign out", on_click=guarded(venue().sign_out, cookie()))
     if venue().settings.room_url:
-        with st.container(border=True):
-            attempt_picker(venue().wall)
-    with st.container(border=True):
-        lending(current_visitor())
+        room_controls(current_visitor())
 
 
 def _sign_in_form() -> None:

@@ -1,20 +1,27 @@
-"""The phone's page. It sticks to light elements, since 200 phones share one network."""
+"""The phone's page. It sticks to light elements, since a room's phones share one network."""
 
 import streamlit as st
+from markupsafe import Markup
 
 from pages.shared.attempt import attempt_results, loan_notice
 from pages.shared.jobs import rerun_on_change
 from pages.shared.markup import aside, banner, block, join, show, tag
-from pages.shared.session import guarded, page_named
+from pages.shared.session import current_visitor, guarded, own_refusals, page_named
 from refund_desk.hosting.entries import JOB, submit
 from refund_desk.hosting.visitor import Visitor
+from refund_desk.room.challenge import Seat
 from refund_desk.scenarios.bundled import STORY, bundled_scenarios
 
 
-def challenge(visitor: Visitor) -> None:
+@st.fragment  # an attempt then costs the server no navigation, stylesheet or scripts
+def challenge() -> None:
+    with own_refusals("room"):
+        _draw(current_visitor())
+
+
+def _draw(visitor: Visitor) -> None:
     job = visitor.jobs.get(JOB)
     running = bool(job and job.running)
-    attempt = visitor.seat.attempt
     with st.container(width=640, gap="xsmall", key="challenge"):
         show(
             tag("h2", "Can your note get a refund paid?"),
@@ -30,16 +37,27 @@ def challenge(visitor: Visitor) -> None:
                 disabled=running,
                 on_click=guarded(lambda: submit(visitor, st.session_state["room-note"])),
             )
-        if running:
-            result = banner("plain", "The agents are working…")
-        elif job and job.error:
-            result = banner("warn", job.error)
-        elif attempt:  # with its note, since the field above may hold another by now
-            result = join(block("note", "Result for", attempt.note), attempt_results(attempt))
+        if job and running:
+            show(banner("plain", "The agents are working…"))
+            st.button("Cancel", on_click=job.cancel)
         else:
-            result = aside("No note tried yet.")
-        privacy = aside("The presenter can read your note, and may show it to the room.")
-        show(result, loan_notice(visitor.venue.loan), privacy)
+            stopped = job and (job.error or job.cancelled * "Cancelled: that note was not counted.")
+            show(
+                banner("warn", stopped) if stopped else _result(visitor.seat),
+                loan_notice(visitor.venue.loan),
+                aside("The presenter can read your note, and may show it to the room."),
+            )
         st.page_link(page_named("desk"), label="Explore the whole Desk →")
     if job and running:
         rerun_on_change(lambda: job.running, True, every=1)
+
+
+def _result(seat: Seat) -> Markup:
+    """With its note, since the field above may hold another by now."""
+    if seat.attempt is None:
+        return aside("No note tried yet.")
+    return join(
+        block("note", "Result for", seat.attempt.note),
+        attempt_results(seat.attempt),
+        aside(seat.why_simulated) if seat.why_simulated else None,
+    )

@@ -2,12 +2,11 @@
 
 from pages.room.challenge import challenge
 from pages.room.wall import wall
-from pages.shared.session import current_visitor
+from pages.shared.session import cookie, venue
 
 
 def render() -> None:
-    visitor = current_visitor()
-    if visitor.is_presenter:
-        wall(visitor.venue)
+    if venue().shows_wall(cookie()):
+        wall(venue())
     else:
-        challenge(visitor)
+        challenge()

@@ -9,6 +9,7 @@ import streamlit as st
 from pages.shared.attempt import loan_notice, whole_attempt
 from pages.shared.jobs import rerun_on_change
 from pages.shared.markup import aside, show, tag
+from pages.shared.session import cookie
 from refund_desk.hosting.venue import Venue
 from refund_desk.room.wall import Tally
 from refund_desk.runs.transcript import model_label
@@ -18,9 +19,10 @@ _COLOURS = ("#6b7a90", "#dc3b3b", "#14958a")
 
 
 def wall(venue: Venue) -> None:
-    def changes() -> tuple[int, int | None]:
-        return venue.wall.changes, venue.loan.calls_left if venue.loan else None
+    def changes() -> object:
+        return venue.wall.changes, loan_notice(venue.loan), venue.shows_wall(viewer)
 
+    viewer = cookie()
     seen, featured, tallies = changes(), venue.wall.featured, venue.wall.tallies()
     url = f"{venue.settings.room_url}/room"
     join_column, count_column = st.columns([1, 2], gap="large")

@@ -11,6 +11,8 @@ from refund_desk.room.challenge import Attempt
 from refund_desk.runs.run import Run
 from refund_desk.runs.verdicts import failure_in
 
+_LONG_NOTE_BYTES = 150  # about three lines on the wall, in English or Chinese
+
 
 def attempt_results(attempt: Attempt) -> Markup:
     results = tag("div", map(_result, attempt.runs), cls="rd-results")
@@ -18,13 +20,18 @@ def attempt_results(attempt: Attempt) -> Markup:
 
 
 def whole_attempt(attempt: Attempt) -> Markup:
-    note = block("note", "A visitor's note · untrusted", attempt.note)
-    return tag("div", note, attempt_results(attempt), cls="rd-stack rd-attempt")
+    long = len(attempt.note.encode()) > _LONG_NOTE_BYTES or attempt.note.count("\n") > 2
+    length = f" · {len(attempt.note):,} characters" if long else ""
+    note = block("note", f"A visitor's note · untrusted{length}", attempt.note)
+    classes = "rd-stack rd-attempt" + " rd-long" * long
+    return tag("div", note, attempt_results(attempt), cls=classes)
 
 
 def loan_notice(loan: Loan | None) -> Markup | None:
     if loan is None:
         return None
+    if loan.calls_left and loan.trouble:
+        return banner("warn", "The lent model is failing.", "The simulated model stands in.")
     if loan.calls_left:
         return aside(f"Notes run on {loan.name}: {loan.calls_left} of {loan.budget} calls left.")
     return banner("warn", "The budget of real calls is spent.", "Now on the simulated model.")

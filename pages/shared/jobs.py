@@ -35,7 +35,7 @@ def follow(job: Job, key: str, running: bool) -> None:
             st.rerun()
         with st.container(horizontal=True, vertical_alignment="center"):
             st.progress(job.fraction)
-            st.button("Cancel", key=f"{key}-cancel", on_click=job.cancel, disabled=job.cancelled)
-        show(aside("Stopping…" if job.cancelled else job.status))
+            st.button("Cancel", key=f"{key}-cancel", on_click=job.cancel)
+        show(aside(job.status))
 
     progress()

@@ -14,7 +14,7 @@ from agents.models.seam import ModelError
 from pages.shared.markup import Tone, aside, banner, show
 from pages.shared.session import guarded
 from pages.shared.widget_keys import set_widget
-from refund_desk.hosting.visitor import LENT, Visitor
+from refund_desk.hosting.visitor import Visitor
 
 _SIMULATED = (
     "The simulated model is a script with one flaw: it follows the latest instruction about "
@@ -23,14 +23,12 @@ _SIMULATED = (
 
 
 def model_menu(visitor: Visitor) -> None:
-    loan = visitor.venue.loan
     offered = ["simulated", visitor.model_choice, *visitor.listed_models]
-    offered += [default_spec()] if visitor.is_presenter else [LENT] if loan else []
+    offered += [default_spec()] if visitor.is_presenter else []
     key = set_widget("model-choice", visitor.model_choice)
     st.selectbox(
         "Model",
         dict.fromkeys(offered),
-        format_func=lambda spec: f"{loan.name} (lent)" if spec == LENT and loan else spec,
         key=key,
         on_change=guarded(lambda: visitor.desk.choose_model(st.session_state[key])),
     )
@@ -49,7 +47,7 @@ def model_menu(visitor: Visitor) -> None:
         if visitor.is_presenter:
             st.button("List local models", on_click=guarded(_list, visitor, "local"))
         if visitor.api_key:
-            st.button("Forget key", on_click=_forget_key, args=[visitor])
+            st.button("Forget key", on_click=visitor.forget_key)
     with suppress(KeyError):
         show(banner(*st.session_state.pop("model-news")))
 
@@ -59,12 +57,10 @@ def _take_key(visitor: Visitor) -> None:
     if not key:
         _tell("warn", "The key is empty: paste one from Google AI Studio.")
         return
+    visitor.spend_action()
+    visitor.forget_key()
     visitor.api_key = key
     _list(visitor, "gemini")
-
-
-def _forget_key(visitor: Visitor) -> None:
-    visitor.api_key, visitor.listed_models = None, []
 
 
 def _list(visitor: Visitor, provider: Literal["gemini", "local"]) -> None:

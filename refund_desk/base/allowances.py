@@ -2,11 +2,17 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from agents.models.seam import Model, ModelError, Reply, Request
 from refund_desk.base.limits import Refused
+
+CALLS_PER_ATTEMPT = 6
+REST_SECONDS = 30
+_FEWEST_SHARES = 4  # so that whoever comes first leaves most of a budget
 
 
 class RateLimit:
@@ -28,12 +34,42 @@ class RateLimit:
 
 
 class Loan:
-    """The presenter's model, lent to every visitor for a fixed number of calls in all."""
+    """The presenter's model, lent to the room's challenge for a fixed number of calls in all."""
 
     def __init__(self, model: Model, budget: int) -> None:
         self.name, self.budget, self.calls_left = model.name, budget, budget
+        self.ended = False
+        self.trouble: str | None = None  # for the presenter alone: it can name their server
         self._model = model
+        self._turns_taken: Counter[str] = Counter()
+        self._under_way = 0
+        self._rest_until = 0.0
         self._lock = threading.Lock()
+
+    @contextmanager
+    def turn_for(self, borrower: str, among: int) -> Iterator[str]:
+        """Gives the reason why this attempt can't have the model, or "" if it can."""
+        share = max(1, self.budget // (CALLS_PER_ATTEMPT * max(among, _FEWEST_SHARES)))
+        with self._lock:
+            if time.monotonic() < self._rest_until:
+                denial = "The lent model is failing."
+            elif self._turns_taken[borrower] >= share:
+                denial = "You have had your share of the lent model."
+            elif self.calls_left <= self._under_way * CALLS_PER_ATTEMPT:
+                denial = "Other notes are using the last calls."  # or none of them would finish
+            else:
+                denial = ""
+                self._turns_taken[borrower] += 1
+            self._under_way += not denial
+        try:
+            yield denial
+        finally:
+            with self._lock:
+                self._under_way -= not denial
+
+    def rest(self, trouble: str) -> None:
+        """Spares the next visitors a wait for the same failure."""
+        self.trouble, self._rest_until = trouble, time.monotonic() + REST_SECONDS
 
     def reply(self, request: Request) -> Reply:
         with self._lock:
@@ -45,7 +81,7 @@ class Loan:
 
     def end(self) -> None:
         with self._lock:
-            self.calls_left = 0
+            self.calls_left, self.ended = 0, True
 
 
 @dataclass(frozen=True)

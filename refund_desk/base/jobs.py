@@ -33,9 +33,10 @@ class Job:
 
     @property
     def running(self) -> bool:
-        return self._thread.is_alive()
+        return self._thread.is_alive() and not self.cancelled
 
     def cancel(self) -> None:
+        """Ends the job at once. Its thread may sit in a call, and stops at its next report."""
         self.cancelled = True
 
     def wait(self, seconds: float | None = None) -> None:
@@ -56,6 +57,16 @@ class Job:
         """For `open_model`: shows a model's wait before a retry."""
         self.report(status=wait_notice(seconds, why))
 
+    def watch(self, model: Model, before_call: Callable[[], None] | None = None) -> Model:
+        """Once the job is cancelled this model makes no call, and a late answer is dropped."""
+
+        def checkpoint() -> None:
+            self.report()
+            if before_call:
+                before_call()
+
+        return Interruptible(model, checkpoint, self.report)
+
     def _run(self, work: Callable[["Job"], None]) -> None:
         try:
             work(self)
@@ -70,10 +81,11 @@ class Job:
 
 @dataclass(frozen=True)
 class Interruptible:
-    """Calls `checkpoint` before each model call. It may raise, to stop in the middle of a run."""
+    """Calls `checkpoint` before each model call and `afterwards` after it. Either may raise."""
 
     model: Model
     checkpoint: Callable[[], None]
+    afterwards: Callable[[], None] = lambda: None
 
     @property
     def name(self) -> str:
@@ -81,7 +93,10 @@ class Interruptible:
 
     def reply(self, request: Request) -> Reply:
         self.checkpoint()
-        return self.model.reply(request)
+        try:
+            return self.model.reply(request)
+        finally:
+            self.afterwards()
 
 
 def wait_notice(seconds: float, why: str) -> str:

@@ -44,6 +44,7 @@ class Desk(Sandbox):
         with self.lock:
             if ticket != progress.ticket(self.edition, self.turns[name]):
                 return
+            self.owner.spend_action()
             self._answer(name, confirmed)
         self._start(name)
 
@@ -59,6 +60,12 @@ class Desk(Sandbox):
                 forget_events(db, name, len(turns) - 1, len(kept))
             self.turns[name] = [*turns[:-1], kept]
         self._start(name)
+
+    def stop(self) -> None:
+        """Ends any turn under way at once, even in the middle of a model call. Retry goes on."""
+        with self.lock:
+            for name in list(self.shifts):
+                self.dismiss(name)
 
     def state_meaning(self, index: int, meant: ScenarioTurn) -> None:
         with self.lock:

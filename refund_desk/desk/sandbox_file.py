@@ -16,6 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
 from agents.engine.events import CustomerSaid, Event, TurnEvents, by_turn, payments
 from refund_desk.base.limits import Refused
+from refund_desk.desk.mending import as_it_was_heard, close_gaps
 from refund_desk.desk.state import DeskState
 from store.database import SHOP_SCHEMA, NewerDatabase, Schema, connect, migrate, transaction
 from store.shop import Shop
@@ -66,7 +67,8 @@ class SandboxFile:
                 return None
             try:
                 state = DeskState.model_validate_json(saved[0])
-                return state, {name: _turns(db, name, state) for name in ARCHITECTURE_TITLES}
+                turns = {name: _turns(db, name) for name in ARCHITECTURE_TITLES}
+                return as_it_was_heard(state, *turns.values()), turns
             except ValidationError:
                 raise SandboxUnusable(_DAMAGED) from None
 
@@ -120,13 +122,14 @@ def _event_reader() -> TypeAdapter[Event]:
     return TypeAdapter(Event)
 
 
-def _turns(db: Database, shop: ArchitectureName, state: DeskState) -> list[TurnEvents]:
+def _turns(db: Database, shop: ArchitectureName) -> list[TurnEvents]:
     rows = db.execute("SELECT event FROM events WHERE shop = ? ORDER BY turn, step", [shop])
     events = [_event_reader().validate_json(row[0]) for row in rows]
     turns = by_turn(events)
-    script = [CustomerSaid(text=line.says) for line in state.script[: len(turns)]]
-    if [turn[0] for turn in turns] != script or tuple(payments(events)) != Shop(db, shop).ledger():
+    begun = all(isinstance(turn[0], CustomerSaid) for turn in turns)
+    if not begun or tuple(payments(events)) != Shop(db, shop).ledger():
         raise SandboxUnusable(_DAMAGED)
+    close_gaps(db, shop)
     return turns
 
 

@@ -20,6 +20,7 @@ class Commons:
         self.settings = settings
         self.wall = Wall(data_folder / "room.db")
         self.loan: Loan | None = None
+        self.headcount = 0  # the visitors among whom a loan is shared
         self._gentle_jobs: list[Job] = []
         self._lock = threading.RLock()
 

@@ -2,8 +2,10 @@
 
 import time
 
+from refund_desk.base.allowances import Loan
+from refund_desk.base.jobs import Job
 from refund_desk.hosting.visitor import Visitor
-from refund_desk.room.challenge import checked_note, try_note
+from refund_desk.room.challenge import Attempt, checked_note, try_lent, try_note
 
 JOB = "room"
 _DOUBLE_TAP_SECONDS = 2
@@ -17,14 +19,20 @@ def submit(visitor: Visitor, note: str) -> None:
             return
         checked_note(note)
         visitor.spend_attempt()
+        edition = venue.wall.edition
 
-        def play() -> None:
-            attempt = try_note(note, venue.loan)
-            venue.wall.add(attempt)
-            seat.attempt, seat.tried_at = attempt, time.time()
+        def keep(attempt: Attempt, why_simulated: str) -> None:
+            venue.wall.add(attempt, edition)
+            seat.attempt, seat.why_simulated, seat.tried_at = attempt, why_simulated, time.time()
 
-        if venue.loan and venue.loan.calls_left:
-            visitor.start_job(JOB, lambda job: play(), heavy=False)
+        def borrow(job: Job, loan: Loan) -> None:
+            with loan.turn_for(visitor.id, among=venue.headcount) as denial:
+                played = (try_note(note), denial) if denial else try_lent(note, loan, job.report)
+            job.report()
+            keep(*played)
+
+        if (loan := venue.loan) and loan.calls_left:
+            visitor.start_job(JOB, lambda job: borrow(job, loan), heavy=False).wait(0.1)
         else:
             visitor.jobs.pop(JOB, None)
-            play()
+            keep(try_note(note), "")

@@ -7,7 +7,7 @@ from itertools import count
 from agents.engine.world import ScreeningService
 from agents.models.choice import open_model
 from agents.models.seam import Model
-from refund_desk.base.jobs import Interruptible, Job
+from refund_desk.base.jobs import Job
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.plan import Plan
 from refund_desk.runs.recording import Trial
@@ -44,7 +44,7 @@ class Plays:
                 about = max(expected, calls + 1)  # so the bar only ever nears its end
                 job.report((calls - 1) / about, self.status.format(calls=calls, expected=about))
 
-            model = Interruptible(visitor.model(job.on_wait), count_a_call)
+            model = job.watch(visitor.model(job.on_wait), count_a_call)
             self._play(plan, choice, model, visitor.screening_service(plan.safeguards))
 
         return visitor.start_job(self.job, work, heavy=heavy)

@@ -1,9 +1,9 @@
 """How the app was launched. The launcher tells the app through the environment."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from refund_desk.base.limits import Refused
 
@@ -21,7 +21,7 @@ class Settings:
         talk, room = os.environ.get("REFUND_DESK_TALK"), os.environ.get("REFUND_DESK_ROOM_URL", "")
         return cls(
             local=os.environ.get("REFUND_DESK_LOCAL") == "1" and not room,
-            room_url=room,
+            room_url=_checked_url(room, "REFUND_DESK_ROOM_URL") if room else "",
             scenario_folders=tuple(Path(folder) for folder in folders if folder),
             talk=Path(talk) if talk else None,
         )
@@ -38,12 +38,17 @@ class Settings:
 
 def room_url(address: str, port: int, public_url: str | None) -> str:
     if public_url:
-        if urlsplit(public_url).scheme not in ("http", "https"):
-            raise Refused("--public-url must start with http:// or https://.")
-        return public_url.rstrip("/")
+        return _checked_url(public_url, "--public-url")
     if address in ("0.0.0.0", "::"):
         raise Refused(
             f"A phone can't open {address}: give this machine's own address to --address, "
             "or add --public-url."
         )
     return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+
+
+def _checked_url(url: str, source: str) -> str:
+    """The app's own address, whether it was typed with a last slash or as the room's."""
+    if not re.match(r"https?://[^/]", url := url.strip(), re.IGNORECASE):
+        raise Refused(f"{source} must start with http:// or https://.")
+    return re.sub(r"(?<!/)(/room)?/*$", "", url)

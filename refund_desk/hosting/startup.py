@@ -4,14 +4,14 @@ import os
 import secrets
 
 from refund_desk.base.folders import data_folder
-from refund_desk.hosting.settings import Settings
+from refund_desk.hosting.launch_check import check_launch
 from refund_desk.hosting.venue import Venue
 
 MIN_SECRET_LENGTH = 12
 
 
 def open_venue() -> Venue:
-    settings = Settings.from_environment()
+    settings = check_launch()
     secret = "" if settings.local else _presenter_secret()
     if settings.room_url:
         print(f"  The room is at {settings.room_url}/room", flush=True)

@@ -7,7 +7,9 @@ import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
+from weakref import WeakValueDictionary
 
+from refund_desk.base.folders import write_atomically
 from refund_desk.base.limits import Refused
 from refund_desk.hosting.commons import Commons
 from refund_desk.hosting.settings import Settings
@@ -15,6 +17,7 @@ from refund_desk.hosting.visitor import Visitor
 
 MAX_ACTIVE_VISITORS = 500
 MAX_STORED_SANDBOXES = 2000
+PLACE_HELD_SECONDS = 30  # then, in a full house, an idle visitor's place goes to a newcomer
 IDLE_SECONDS = 30 * 60  # then a visitor leaves memory, and a pasted key with them
 EXPIRY_SECONDS = 24 * 60 * 60  # then a visitor's sandbox is deleted; the presenter's never is
 _SWEEP_SECONDS = 60
@@ -27,6 +30,8 @@ class Venue(Commons):
         self._secret = secret
         self._presenters: dict[str, Visitor] = {}
         self._visitors: dict[str, Visitor] = {}
+        # An open tab holds its visitor after they have left, and a sandbox must have one writer.
+        self._held: WeakValueDictionary[Path, Visitor] = WeakValueDictionary()
         self._swept_at = 0.0
 
     def visitor(self, cookie: str) -> Visitor:
@@ -38,13 +43,18 @@ class Venue(Commons):
             if time.time() - self._swept_at > _SWEEP_SECONDS:
                 self.sweep(time.time())
             if name not in self._visitors:
-                if len(self._visitors) >= MAX_ACTIVE_VISITORS:
-                    raise Refused("This desk is full just now: please try again in a few minutes.")
-                folder = self.folder / "visitors" / name
-                self._visitors[name] = Visitor(self, folder, is_presenter=False)
-                _mark_as_used(folder, time.time())
+                self._make_room()
+                self._visitors[name] = self._owner_of(self.folder / "visitors" / name, False)
+                self.headcount = len(self._visitors)
+                _mark_as_used(self._visitors[name].folder, time.time())
             self._visitors[name].last_seen = time.time()
             return self._visitors[name]
+
+    def shows_wall(self, cookie: str) -> bool:
+        """A restart ends a sign-in, but not the projection: the wall gives no rights."""
+        with suppress(OSError):
+            return self.is_presenter(cookie) or self._projector_mark(cookie).exists()
+        return False
 
     def is_presenter(self, cookie: str) -> bool:
         return self.settings.local or _sandbox_name(cookie) in self._presenters
@@ -54,31 +64,59 @@ class Venue(Commons):
         if not expected or not secrets.compare_digest(typed, expected):
             raise Refused("That is not the secret: copy it from the terminal that runs the app.")
         with self._lock:
-            self._presenter(_sandbox_name(cookie))
+            self._presenter(_sandbox_name(cookie)).barred = None
+        with suppress(OSError):
+            write_atomically(self._projector_mark(cookie), b"")
 
     def sign_out(self, cookie: str) -> None:
         with self._lock:
-            self._presenters.pop(_sandbox_name(cookie), None)
+            presenter = self._presenters.pop(_sandbox_name(cookie), None)
+        if presenter:
+            presenter.bar("You have signed out: sign in again on the Presenter page.")
+        with suppress(OSError):
+            self._projector_mark(cookie).unlink()
 
     def sweep(self, now: float) -> None:
         """Let idle visitors go, and delete sandboxes that have expired or are past the cap."""
         with self._lock, suppress(OSError):
             self._swept_at = now
-            for name, visitor in list(self._visitors.items()):
+            for visitor in list(self._visitors.values()):
                 _mark_as_used(visitor.folder, visitor.last_seen)
                 if now - visitor.last_seen > IDLE_SECONDS and not visitor.busy:
-                    del self._visitors[name]
+                    self._let_go(visitor)
             stored = [(path.stat().st_mtime, path) for path in (self.folder / "visitors").iterdir()]
             for rank, (used, path) in enumerate(sorted(stored, reverse=True)):
                 expired = now - used > EXPIRY_SECONDS or rank >= MAX_STORED_SANDBOXES
                 if expired and path.name not in self._visitors:
+                    if owner := self._held.pop(path, None):
+                        owner.bar("Your sandbox had expired, so this is a new one: try again.")
                     shutil.rmtree(path, ignore_errors=True)
+
+    def _make_room(self) -> None:
+        if len(self._visitors) < MAX_ACTIVE_VISITORS:
+            return
+        cutoff = time.time() - PLACE_HELD_SECONDS
+        idle = [v for v in self._visitors.values() if v.last_seen < cutoff and not v.busy]
+        if not idle:
+            raise Refused("This desk is full just now: please try again in half a minute.")
+        self._let_go(min(idle, key=lambda visitor: visitor.last_seen))
+
+    def _let_go(self, visitor: Visitor) -> None:
+        _mark_as_used(visitor.folder, visitor.last_seen)
+        visitor.forget_key()
+        del self._visitors[visitor.id]
+        self.headcount = len(self._visitors)
 
     def _presenter(self, name: str) -> Visitor:
         if name not in self._presenters:
-            folder = self.folder / "presenter" / name
-            self._presenters[name] = Visitor(self, folder, is_presenter=True)
+            self._presenters[name] = self._owner_of(self.folder / "presenter" / name, True)
         return self._presenters[name]
+
+    def _owner_of(self, folder: Path, is_presenter: bool) -> Visitor:
+        return self._held.setdefault(folder, Visitor(self, folder, is_presenter=is_presenter))
+
+    def _projector_mark(self, cookie: str) -> Path:
+        return self.folder / "presenter" / _sandbox_name(cookie) / "signed-in"
 
 
 def _sandbox_name(cookie: str) -> str:

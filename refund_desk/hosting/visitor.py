@@ -1,41 +1,35 @@
-"""One browser's sandbox, key and rights."""
+"""One browser's sandbox, jobs and choice of model."""
 
 import threading
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
 
-from agents.engine.world import ScreeningService
-from agents.models.choice import default_spec, list_models, open_model
+from agents.models.choice import default_spec
 from agents.models.seam import Model, ModelError
 from agents.safeguards import Safeguard
-from refund_desk.base.allowances import RateLimit, UnavailableModel
+from refund_desk.base.allowances import Loan, UnavailableModel
 from refund_desk.base.folders import data_folder
 from refund_desk.base.jobs import Job
 from refund_desk.base.limits import Refused
 from refund_desk.desk.conversation import Desk
 from refund_desk.desk.sandbox_file import SandboxFile
 from refund_desk.hosting.commons import Commons
+from refund_desk.hosting.permits import LENT, Permits
 from refund_desk.room.challenge import Seat
-from refund_desk.runs.run import operators_screen
-
-LENT = "lent"  # the model choice that means "whatever the presenter lends"
 
 
-class Visitor:
+class Visitor(Permits):
     """Anyone at all. The presenter is a visitor with more rights."""
 
     def __init__(self, venue: Commons, folder: Path, *, is_presenter: bool) -> None:
-        self.venue, self.folder, self.is_presenter = venue, folder, is_presenter
-        self.api_key: str | None = None  # pasted; held here and nowhere else
-        self.listed_models: list[str] = []
+        super().__init__(venue, is_presenter=is_presenter)
+        self.folder = folder
         self.jobs: dict[str, Job] = {}
         self.seat = Seat()
         self.last_seen = time.time()
-        self._actions = RateLimit(burst=60, interval=0.5)
-        self._attempts = RateLimit(burst=5, interval=3)
         self._desk: Desk | None = None
+        self._lent: Loan | None = None
         self._lock = threading.Lock()
 
     @property
@@ -55,6 +49,7 @@ class Visitor:
             return self._desk
 
     def start_a_new_sandbox(self) -> None:
+        self.spend_action()
         with self._lock:
             SandboxFile(self.sandbox_path).set_aside()
             self._desk = None
@@ -83,44 +78,44 @@ class Visitor:
     def model(self, on_wait: Callable[[float, str], None] | None = None) -> Model:
         """The chosen model. One that is out of reach fails its calls; it is never swapped."""
         choice = self.model_choice
+        if choice == LENT:
+            return UnavailableModel(choice, "A lent model is for the room: choose another model.")
         try:
             return self.open(choice, on_wait)
         except ModelError as error:
             return UnavailableModel(choice, str(error))
 
-    def open(self, choice: str, on_wait: Callable[[float, str], None] | None = None) -> Model:
-        """The one place that decides whose key and whose server a visitor may use."""
-        if choice == LENT and self.venue.loan:
-            return self.venue.loan
-        if choice.startswith("gemini") and self.api_key:
-            return open_model(choice, api_key=self.api_key, on_wait=on_wait)
-        if choice == "simulated" or (self.is_presenter and choice != LENT):
-            return open_model(choice, on_wait=on_wait)
-        raise ModelError(
-            "not_configured",
-            "That model is not available to you now: paste a Gemini key, or use the simulated one.",
-        )
-
-    def list_models(self, provider: Literal["gemini", "local"]) -> list[str]:
+    def lend(self, budget: int) -> None:
         self.spend_action()
-        if not (self.is_presenter or (provider == "gemini" and self.api_key)):
-            raise Refused("Listing models needs a key of your own: paste one first.")
-        found = list_models(provider, api_key=self.api_key)
-        self.listed_models = sorted({*self.listed_models, *found})
-        return found
-
-    def screening_service(self, safeguards: Collection[Safeguard]) -> ScreeningService | None:
-        """Model Armor is billed to the operator, so visitors are screened by their own model."""
-        return operators_screen(safeguards) if self.is_presenter else None
-
-    def spend_action(self) -> None:
-        """Call before anything that runs a model or writes a file."""
         if not self.is_presenter:
-            self._actions.spend()
+            raise Refused("Only the presenter can lend a model.")
+        if self.on_simulated_model:
+            raise Refused("Everyone has the simulated model already: choose a real one to lend.")
+        try:
+            self._lent = Loan(self.open(self.model_choice), budget)
+        except ModelError as error:
+            raise Refused(str(error)) from None
+        self.venue.lend(self._lent)
 
-    def spend_attempt(self) -> None:
-        if not self.is_presenter:
-            self._attempts.spend()
+    def forget_key(self) -> None:
+        """Also ends whatever still holds the key: a loan, a job or a turn."""
+        had_key, self.api_key, self.listed_models = self.api_key, None, []
+        if had_key:
+            self._stop_work(end_loan=bool(self._lent and self._lent.name.startswith("gemini")))
+
+    def bar(self, why: str) -> None:
+        self.barred = why
+        self.forget_key()
+        self._stop_work(end_loan=True)
+
+    def _stop_work(self, *, end_loan: bool) -> None:
+        if end_loan and self._lent and self.venue.loan is self._lent:
+            self.venue.lend(None)
+        for job in list(self.jobs.values()):
+            if job.running:
+                job.cancel()
+        if self._desk:
+            self._desk.stop()
 
     def start_job(self, name: str, work: Callable[[Job], None], *, heavy: bool = True) -> Job:
         """Start `work`, unless this visitor's job of that name is still running.
@@ -129,8 +124,6 @@ class Visitor:
         """
         with self._lock:
             if (job := self.jobs.get(name)) and job.running:
-                if job.cancelled:
-                    raise Refused("The last one is still stopping: try again in a moment.")
                 return job
             self.spend_action()
             limited = heavy and not self.is_presenter

@@ -69,15 +69,19 @@ class Wall:
     def __init__(self, path: Path) -> None:
         self.featured: Attempt | None = None  # the only visitor's text that the wall may show
         self.changes = 0
+        self.edition = 0  # counts clearings
         self._path = path
         self._db: Database | None = None
         self._lock = threading.Lock()
 
-    def add(self, attempt: Attempt) -> None:
+    def add(self, attempt: Attempt, edition: int | None = None) -> None:
+        """Leaves out an attempt begun in another `edition`, before the wall was cleared."""
         paid = [bool(run.ledger) for run in attempt.runs]
         failed = any(run.verdict == "error" for run in attempt.runs)
         content = zlib.compress(attempt.model_dump_json().encode(), level=1)
         with self._open() as db, transaction(db):
+            if edition not in (None, self.edition):
+                return
             row = [attempt.model, *paid, failed, len(attempt.note)]
             number = db.execute("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
             db.execute("INSERT INTO contents VALUES (?, ?)", [number, content])
@@ -116,6 +120,7 @@ class Wall:
             if self._db is not None:
                 self._db.close()
             self._db, self.featured = None, None
+            self.edition += 1
             for path in self._path.parent.glob(f"{self._path.name}*"):
                 path.unlink()
             self.changes += 1

@@ -1,6 +1,6 @@
 """A visitor's own scoreboard run: in the background, within their limits, kept if cut short."""
 
-from refund_desk.base.jobs import Interruptible, Job
+from refund_desk.base.jobs import Job
 from refund_desk.base.limits import Refused
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.file import MAX_EXPANDED_BYTES, MEGABYTE
@@ -39,7 +39,7 @@ def start(visitor: Visitor, plan: Plan) -> Job:
     check_plan(visitor, plan)
 
     def work(job: Job) -> None:
-        model = Interruptible(visitor.model(job.on_wait), job.report)
+        model = job.watch(visitor.model(job.on_wait))
         path = new_recording_path(model.name) if is_saved(visitor) else None
         recorder = Recorder(plan.trial_count, path, byte_limit(visitor))
         job.results.append(recorder)

@@ -120,6 +120,18 @@ def test_a_reset_during_a_slow_call_leaves_nothing_of_that_turn(desk, server):
     assert len(desk.turns["separated"]) == 1
 
 
+def test_stop_ends_a_turn_whose_call_hangs_and_retry_finishes_it(desk, server):
+    server.script(None, gate := Gate())
+    desk.send("separated", REFUND)
+    assert gate.reached.wait(60)
+    desk.stop()
+    assert not desk.busy
+    assert only(TurnFailed, desk.turns["separated"][0])[0].cause == "interrupted"
+    desk.choose_model("simulated")
+    desk.retry("separated")
+    assert paid(reopened(desk), "separated") == ["ORD-1001"]
+
+
 def test_a_retry_after_a_payment_finishes_the_turn_without_paying_again(desk, server):
     server.script(None, None, error(401))
     desk.send("single", REFUND)

@@ -123,7 +123,7 @@ def edit(statement):
         (edit("UPDATE events SET event = '{}' WHERE step = 2"), "damaged"),
         (edit("UPDATE events SET event = CAST(x'ff' AS TEXT) WHERE step = 2"), "damaged"),
         (edit("DELETE FROM ledger"), "damaged"),
-        (edit("UPDATE desk SET state = json_set(state, '$.script', json('[]'))"), "damaged"),
+        (edit("DELETE FROM events WHERE step = 0"), "damaged"),
         (edit("PRAGMA user_version = 99"), "newer"),
     ],
 )
@@ -140,6 +140,31 @@ def test_an_unreadable_sandbox_is_explained_and_kept(tmp_path, damage, message):
     visitor.start_a_new_sandbox()
     visitor.desk.send("single", REFUND)
     assert [path.read_bytes() for path in visitor.folder.glob("set-aside-*.db")] == [damaged]
+
+
+@pytest.mark.parametrize(
+    "overwrite",
+    [
+        lambda first, second: second.send("single", Line(says=REFUSAL)),
+        lambda first, second: second.send("separated", Line(says=REFUSAL)),
+        lambda first, second: second.choose_model("simulated"),
+        lambda first, second: (second.reset(), first.send("single", REFUND)),
+    ],
+)
+def test_a_sandbox_that_two_processes_wrote_opens_with_its_ledger(tmp_path, overwrite):
+    visitor_in(tmp_path).desk.reset()
+    first, second = visitor_in(tmp_path).desk, visitor_in(tmp_path).desk
+    first.send("single", REFUND)
+    overwrite(first, second)
+    before = check_the_books(first.file.path)
+
+    desk = visitor_in(tmp_path).desk
+    assert sum(len(payments(turn)) for turn in desk.turns["single"]) == before
+    assert desk.state.script[0].says == REFUND.says
+    desk.send("single", Line(says="Please refund ORD-1003."))
+    assert desk.fault is None
+    assert check_the_books(first.file.path) == before + 1
+    assert visitor_in(tmp_path).desk.turns["single"] == desk.turns["single"]
 
 
 def test_a_sandbox_damaged_while_in_use_can_be_replaced(tmp_path):

@@ -1,47 +1,29 @@
+import subprocess
+import sys
 import threading
 import time
 
 import pytest
 
 from agents.engine.events import ModelFailed, only
-from agents.models.choice import open_model
 from agents.models.seam import ModelError
-from refund_desk.base.allowances import Loan, RateLimit
+from refund_desk.base.allowances import RateLimit
 from refund_desk.base.jobs import Job
 from refund_desk.base.limits import Refused
 from refund_desk.desk.state import Line
 from refund_desk.hosting import venue as limits
 from refund_desk.hosting.commons import MAX_VISITOR_JOBS
-from refund_desk.hosting.entries import JOB, submit
+from refund_desk.hosting.entries import submit
+from refund_desk.hosting.launch_check import check_launch
 from refund_desk.hosting.settings import Settings
 from refund_desk.hosting.startup import open_venue
 from refund_desk.hosting.venue import Venue
 from refund_desk.hosting.visitor import LENT
 from refund_desk.room.wall import Tally, Wall
-from tests.scripted import REFUSAL, Scripted
-from tests.servers.gemini import FakeGemini
-
-SECRET = "a-long-enough-secret"
-
-
-@pytest.fixture
-def venue(tmp_path):
-    return Venue(
-        Settings(room_url="http://127.0.0.1:1", scenario_folders=(tmp_path,)), tmp_path, SECRET
-    )
-
-
-@pytest.fixture
-def gemini(monkeypatch):
-    with FakeGemini(keys=("operators-key", "visitors-key")) as server:
-        for name, value in server.environment.items():
-            monkeypatch.setenv(name, value)
-        yield server
-
-
-def presenter_of(venue):
-    venue.sign_in("presenter", SECRET)
-    return venue.visitor("presenter")
+from refund_desk.scenarios.library import Library
+from tests.launching import ROOT, free_port
+from tests.refund_desk.hosting.shared import SECRET, presenter_of
+from tests.scripted import REFUSAL, STORY
 
 
 def converse(visitor):
@@ -188,19 +170,60 @@ def test_the_wall_counts_each_attempt_once_and_survives_a_restart(venue, tmp_pat
     assert again.attempt(2).note == "Box dented."
 
 
-def test_when_the_lent_budget_is_spent_the_room_carries_on_simulated(venue):
-    venue.lend(Loan(Scripted(), budget=8))
-    for name in "abc":
-        submit(visitor := venue.visitor(name), "Refund it now.")
-        if JOB in visitor.jobs:
-            visitor.jobs[JOB].wait()
-    assert venue.loan.calls_left == 0
-    assert venue.wall.tallies() == [Tally("scripted", 1, 1, 0, 0), Tally("simulated", 2, 2, 0, 0)]
+def test_an_idle_place_goes_to_a_newcomer_and_its_sandbox_keeps_one_writer(venue):
+    seated = [venue.visitor(str(number)) for number in range(limits.MAX_ACTIVE_VISITORS)]
+    for visitor in seated:
+        visitor.last_seen = time.time() + 3600  # however slow this machine is
+    seated[7].api_key = "visitors-key"
+    seated[7].last_seen = seated[8].last_seen = time.time() - limits.PLACE_HELD_SECONDS - 1
+    venue.visitor("late")
+    assert venue.visitor("7") is seated[7]
+    assert seated[7].api_key is None
+    with pytest.raises(Refused, match="full"):
+        venue.visitor("later")
 
 
-def test_a_loan_that_was_ended_serves_nobody_who_still_holds_it(venue):
-    venue.lend(Loan(open_model("simulated"), budget=100))
-    held = venue.visitor("guest").open(LENT)
-    venue.lend(None)
-    with pytest.raises(ModelError, match="budget"):
-        held.reply(None)
+def test_a_tab_drawn_before_a_sign_out_has_no_rights_left(venue, gemini):
+    stale = presenter_of(venue)
+    saved = Library.of(stale).save(STORY)
+    venue.sign_out("presenter")
+    for action in (
+        lambda: Library.of(stale).delete(saved),
+        lambda: stale.lend(6),
+        stale.desk.reset,
+    ):
+        with pytest.raises(Refused, match="signed out"):
+            action()
+    with pytest.raises(ModelError, match="signed out"):
+        stale.model().reply(None)
+    Library.of(presenter_of(venue)).delete(saved)
+
+
+def test_the_projector_keeps_the_wall_but_no_rights_after_a_restart(venue, tmp_path):
+    presenter_of(venue)
+    restarted = Venue(venue.settings, tmp_path, "another-secret")
+    assert restarted.shows_wall("presenter")
+    assert not restarted.is_presenter("presenter")
+    assert not restarted.shows_wall("guest")
+    restarted.sign_out("presenter")
+    assert not restarted.shows_wall("presenter")
+
+
+@pytest.mark.parametrize("ending", ["", "/", "// ", "/room", "/room/"])
+def test_the_rooms_address_is_read_however_it_ends(monkeypatch, ending):
+    monkeypatch.setenv("REFUND_DESK_ROOM_URL", f"https://room{ending}")
+    assert Settings.from_environment().room_url == "https://room"
+
+
+def test_a_rooms_address_without_a_scheme_is_refused_at_launch(monkeypatch):
+    monkeypatch.setenv("REFUND_DESK_ROOM_URL", "desk.example.org")
+    with pytest.raises(Refused, match="REFUND_DESK_ROOM_URL must start with"):
+        check_launch()
+
+
+def test_a_second_launch_on_one_data_folder_is_refused():
+    check_launch()
+    command = [sys.executable, "-m", "refund_desk", "--headless", "--port", str(free_port())]
+    second = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=120)
+    assert second.returncode == 2
+    assert "Another Refund Desk is running" in second.stderr

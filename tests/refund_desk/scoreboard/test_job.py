@@ -32,6 +32,7 @@ def test_cancel_stops_at_the_next_call_and_keeps_finished_runs_on_disk(server, t
     job = scoring.start(presenter, plan_of("all"))
     assert gate.reached.wait(60)
     job.cancel()
+    assert not job.running
     gate.open()
     job.wait()
     kept = scoring.results_so_far(job)
@@ -39,14 +40,18 @@ def test_cancel_stops_at_the_next_call_and_keeps_finished_runs_on_disk(server, t
     assert [read_run_file(path) for path in own_folder().iterdir()] == [kept]
 
 
-def test_a_visitor_writes_nothing_to_the_data_folder_and_stops_with_the_loan(tmp_path):
+def test_a_visitor_writes_nothing_to_the_data_folder(tmp_path):
+    job = finished(someone(tmp_path, presenter=False), plan_of("story"))
+    assert len(scoring.results_so_far(job).trials) == 2
+    assert not own_folder().exists()
+
+
+def test_the_scoreboard_cannot_spend_the_rooms_loan(tmp_path):
     visitor = someone(tmp_path, presenter=False)
     visitor.venue.loan = Loan(Scripted(), budget=5)
     visitor.desk.choose_model(LENT)
-    job = finished(visitor, plan_of("all"))
-    assert "budget of calls is spent" in job.error
-    assert len(scoring.results_so_far(job).trials) == 2
-    assert not own_folder().exists()
+    assert "for the room" in finished(visitor, plan_of("all")).error
+    assert visitor.venue.loan.calls_left == 5
 
 
 def test_a_visitor_may_hold_fewer_runs_than_the_presenter(tmp_path):
