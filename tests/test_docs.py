@@ -2,10 +2,12 @@ import re
 
 import pytest
 
+from refund_desk import api
 from tests.launching import ROOT
 
 README = ROOT / "README.md"
 DOCS = sorted((ROOT / "docs").glob("*.md"))
+TOUR = (ROOT / "docs" / "code.md").read_text(encoding="utf-8")
 
 
 def linked_files(page):
@@ -23,8 +25,11 @@ def test_the_readme_lists_every_page_of_the_manual():
 
 
 def test_the_example_in_the_code_tour_pays_the_refund():
-    tour = (ROOT / "docs" / "code.md").read_text(encoding="utf-8")
-    (example,) = re.findall(r"```python\n(.*?)```", tour, re.DOTALL)
-    names = {}
-    exec(example, names)
+    for example in re.findall(r"```python\n(.*?)```", TOUR, re.DOTALL):
+        exec(example, names := {})
     assert [payment.order_id for payment in names["world"].shop.ledger()] == ["ORD-1001"]
+
+
+def test_the_code_tour_names_the_whole_api():
+    library = TOUR.partition("## As a library")[2].partition("\n## ")[0]
+    assert set(api.__all__) <= set(re.findall(r"\w+", library))
