@@ -10,6 +10,7 @@ from starlette.middleware import Middleware
 
 from pages.shared.reconnect import RedrawFirst
 from refund_desk.hosting.cookie import SandboxCookie
+from refund_desk.hosting.launch_check import check_launch
 
 PAGES = {
     "desk": "Desk",
@@ -50,6 +51,7 @@ def page(name: str, title: str) -> st.Page:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     """Loads the product while the first browser is still fetching Streamlit's scripts."""
+    check_launch()
 
     def warm_up() -> None:
         importlib.import_module("pages.shared.session").venue()

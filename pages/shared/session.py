@@ -18,6 +18,8 @@ from refund_desk.hosting.visitor import Visitor
 
 P = ParamSpec("P")
 
+_NO_COOKIE = "The app's cookie did not arrive: allow cookies, and open the app in its own tab."
+
 _open_once = cache(open_venue)
 _opening = threading.Lock()
 
@@ -29,10 +31,12 @@ def venue() -> Venue:
 
 def cookie() -> str:
     """A browser that refuses cookies gets a sandbox that lasts until it refreshes."""
+    return _sent_cookie() or str(st.session_state.setdefault("stand_in_cookie", new_cookie()))
+
+
+def _sent_cookie() -> str:
     sent = st.context.cookies.get(COOKIE_NAME)
-    if isinstance(sent, str) and sent:
-        return sent
-    return str(st.session_state.setdefault("stand_in_cookie", new_cookie()))
+    return sent if isinstance(sent, str) else ""
 
 
 def current_visitor() -> Visitor:
@@ -73,6 +77,8 @@ def page_frame(pages: dict[str, st.Page]) -> Iterator[None]:
     with st.container(key="unseen"):
         st.html(f"<script>{scripts()}</script>", unsafe_allow_javascript=True)
         st.button("Redraw", key="redraw")  # pressed by reconnect.js
+    if not _sent_cookie():
+        show(banner("warn", "A refresh will lose your work here.", _NO_COOKIE))
     with own_refusals("page"):
         yield
 

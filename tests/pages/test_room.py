@@ -1,3 +1,5 @@
+import urllib.request
+
 from playwright.sync_api import expect
 
 from tests.servers.gemini import FakeGemini, error
@@ -103,3 +105,15 @@ def test_a_lent_model_that_hangs_or_fails_never_holds_a_phone(launch, visit):
         expect(controls.get_by_role("button", name="Sign in")).to_be_visible()
         try_note(phone, "Box dented.")
         expect(phone.get_by_text("lent model")).to_have_count(0)
+
+
+def test_a_browser_whose_cookie_is_lost_on_the_way_is_told(app, visit):
+    page = visit(app.url)
+    expect(page.get_by_role("button", name="Please refund")).to_be_visible()
+    expect(page.get_by_text("cookie did not arrive")).to_have_count(0)
+
+    page.context.clear_cookies()
+    html = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(app.url).read()
+    page.route(f"{app.url}/", lambda route: route.fulfill(body=html, content_type="text/html"))
+    page.reload()
+    expect(page.get_by_text("cookie did not arrive")).to_be_visible()
