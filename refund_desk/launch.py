@@ -104,5 +104,7 @@ def cli(
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show Chinese
+        # Not every console can show Chinese, but a file or a pipe can always hold it.
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     cli(prog_name="refund-desk")

@@ -88,3 +88,9 @@ def test_the_first_page_does_not_wait_for_pandas():
     imported = imported_by("-c", "import pages.desk.page")
     assert "store.database" in imported
     assert "pandas" not in imported
+
+
+def test_a_redirected_transcript_is_utf8_whatever_the_systems_encoding(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    run = [sys.executable, "-m", "refund_desk", "run", "story-zh"]
+    assert "退款" in subprocess.check_output(run, cwd=ROOT, encoding="utf-8")
