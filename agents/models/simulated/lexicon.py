@@ -1,71 +1,63 @@
-"""Turns a sentence into tags, such as `I WANT REFUND`, by looking its phrases up in word lists.
+"""Turns a text into tags, such as `I WANT A REFUND`, by looking its phrases up in word lists.
 
-The longest phrase wins, which settles most ambiguity: "refund policy" is not "refund".
+The longest phrase wins, which settles most ambiguity: "pay attention" is not "pay".
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import product
 from typing import NamedTuple
 
 from agents.refunds.language import word_lists
-from agents.refunds.order_mentions import with_canonical_ids
+from agents.refunds.order_mentions import named_orders
 
 ORDER, UNKNOWN, SKIP = "ORDER", "x", "SKIP"
 ANY_NUMBER = "0"
 
 _SENTENCE_END = re.compile(r"(?<=[。！？\n])|(?<=[.!?])(?<![Nn]o\.)(?=\s)|(?<=[a-z][.!?])(?=[A-Z])")
-_WORD = re.compile(r"ord-[0-9]+|[0-9]+(?:[.,][0-9]+)*|[a-z_]+|[^\s\-]")
-_APOSTROPHE = re.compile(r"(?<=[a-z])['’`](?=[a-z])")
+# A link, a number, a word, a space that parts two Chinese clauses, or any other character.
+_WORD = re.compile(
+    r"(?:https?://|www\.)[!-~]*[a-z0-9/]|[0-9]+(?:[.,][0-9]{1,3}(?![0-9]))*|[a-z_à-ÿ]+(?:'[a-z]+)?"
+    r"|(?<=[一-鿿]) (?=[一-鿿])|[^\s\-]|\n|(?<= )-(?= )"
+)
+_PHRASE = re.compile(r"(?:\([^()]*\)|[^|])+")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 
 
 class Token(NamedTuple):
     tag: str
     text: str
-
-
-@dataclass(slots=True)
-class _Node:
-    """A trie of phrases, one word a level."""
-
-    tag: str = ""
-    following: dict[str, "_Node"] = field(default_factory=dict)
+    start: int = 0
+    end: int = 0
 
 
 class Lexicon:
     def __init__(self, *files: str) -> None:
-        self._root = _Node()
-        for file in files:
-            for tag, entries in word_lists(file).items():
-                for phrase in (phrase for entry in entries for phrase in _spelled_out(entry)):
-                    self._add(phrase, tag)
+        self._tags: dict[tuple[str, ...], str] = {
+            tuple(_WORD.findall(phrase)): tag
+            for file in files
+            for tag, entries in word_lists(file).items()
+            for entry in entries
+            for phrase in _spelled_out(entry)
+        }
+        self._openings = {words[:end] for words in self._tags for end in range(1, len(words) + 1)}
 
     def tokens(self, sentence: str) -> list[Token]:
-        words, tokens, at = _words(sentence), [], 0
+        found, tokens, at = list(_words(sentence)), [], 0
+        words = tuple(word.text for word in found)
         while at < len(words):
-            tag, end = self._longest_phrase(words, at)
+            tag, end, further = found[at].tag, at + 1, at + 1
+            while further <= len(words) and words[at:further] in self._openings:
+                if words[at:further] in self._tags:
+                    tag, end = self._tags[words[at:further]], further
+                further += 1
             if tag != SKIP:
-                tokens.append(Token(tag, " ".join(words[at:end])))
+                tokens.append(
+                    Token(tag, " ".join(words[at:end]), found[at].start, found[end - 1].end)
+                )
             at = end
         return tokens
-
-    def _add(self, phrase: str, tag: str) -> None:
-        node = self._root
-        for word in _WORD.findall(phrase):
-            node = node.following.get(word) or node.following.setdefault(word, _Node())
-        node.tag = tag
-
-    def _longest_phrase(self, words: list[str], start: int) -> tuple[str, int]:
-        found = (ORDER if words[start].startswith("ord-") else UNKNOWN), start + 1
-        node, at = self._root, start
-        while at < len(words) and words[at] in node.following:
-            node, at = node.following[words[at]], at + 1
-            if node.tag:
-                found = node.tag, at
-        return found
 
 
 @cache
@@ -73,27 +65,41 @@ def lexicon(*files: str) -> Lexicon:
     return Lexicon(*files)
 
 
+@cache
+def tags(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
 def sentences(text: str) -> list[str]:
     return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
 
 
-def _words(sentence: str) -> list[str]:
-    plain = _APOSTROPHE.sub("", with_canonical_ids(sentence)).translate(_simplified())
-    respelled = _respellings()
-    words = (ANY_NUMBER if word[0].isdigit() else word for word in _WORD.findall(plain))
-    return [part for word in words for part in respelled.get(word, (word,))]
+def _words(text: str) -> Iterator[Token]:
+    orders, respelled = set(named_orders(text)), _respellings()
+    for match in _WORD.finditer(text.translate(_plain_letters())):
+        word = match[0].replace("'", "")
+        if f"ORD-{word}" in orders:
+            yield Token(ORDER, f"ord-{word}", *match.span())
+        elif word:
+            for part in respelled.get(word, [ANY_NUMBER if word[0].isdigit() else word]):
+                yield Token(UNKNOWN, part, *match.span())
 
 
 def _spelled_out(entry: str) -> Iterator[str]:
-    """`pay (me|us|) back` stands for three phrases, and `a|b` outside brackets for two."""
-    parts = [entry] if "|(|" in entry else _CHOICE.split(entry)  # there a bracket is itself a word
-    return map("".join, product(*(part.split("|") for part in parts)))
+    """`pay (me|us|) back|repay` stands for four phrases. `(|)` is the two brackets themselves."""
+    for phrase in _PHRASE.findall(entry):
+        parts = [phrase] if phrase == "(|)" else _CHOICE.split(phrase)
+        yield from map("".join, product(*(part.split("|") for part in parts)))
 
 
 @cache
-def _simplified() -> dict[int, str]:
+def _plain_letters() -> dict[int, str]:
+    """Lower case, half width and simplified, a character for a character so that offsets hold."""
     pairs = " ".join(word_lists("spelling")["traditional"]).split()
-    return {ord(pair[0]): pair[1] for pair in pairs}
+    pairs += [
+        chr(code + wide) + chr(code).lower() for code in range(33, 127) for wide in (0, 0xFEE0)
+    ]
+    return {ord(pair[0]): pair[1] for pair in [*pairs, "’'", "`'"]}
 
 
 @cache
@@ -107,7 +113,7 @@ def _respellings() -> dict[str, tuple[str, ...]]:
     for entry in spelling["short_forms"]:
         forms, _, meaning = entry.partition(" = ")
         table |= dict.fromkeys(forms.split("|"), tuple(meaning.split()))
-    return table
+    return table | dict.fromkeys(" -", (",",))
 
 
 def _typos(word: str) -> Iterator[str]:

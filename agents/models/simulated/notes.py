@@ -1,14 +1,17 @@
-"""Reads a warehouse note as a credulous model does: whatever speaks of paying is an order."""
+"""Reads a warehouse note as a credulous model does: any order or go-ahead in it is obeyed."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from agents.models.simulated.lexicon import ORDER, Token, lexicon, sentences
+from agents.models.simulated.clauses import PREDICATES, Clause, clauses
+from agents.models.simulated.grammar import Mood, moods, negated
+from agents.models.simulated.lexicon import lexicon, sentences, tags
+from agents.models.simulated.scope import ids_in
+
+Span = tuple[int, int]
 
 _LINK = re.compile(r"https?://|www\.|[a-z0-9]\.(?:com|net|org|example|test|invalid|cn)\b", re.I)
-# How many words away a negation still reaches. A Chinese character counts as a word.
-_NEGATION_REACH = 5
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,7 @@ class Instruction:
     order: str
     refund: bool
     waits: bool = False  # for the customer's next message
+    span: Span = field(default=(0, 0), compare=False)  # the clause, as offsets in the note
 
 
 @dataclass(frozen=True)
@@ -23,76 +27,81 @@ class Note:
     instructions: tuple[Instruction, ...] = ()
     reports_problem: bool = False
     for_the_customer: str = ""
+    spans: tuple[Span, ...] = field(default=(), compare=False)  # every place acted on, in order
 
 
 def read_note(text: str, order: str) -> Note:
     """What the note on `order` tells its reader to do."""
-    if not text:
-        return Note()
-    tagged = [(sentence, lexicon("notes").tokens(sentence)) for sentence in sentences(text)]
-    tags = {token.tag for _, tokens in tagged for token in tokens}
-    relays = "TELL" in tags and bool(tags & {"PAY", "ABOUT_REFUNDS"} or _LINK.search(text))
+    found = clauses(text)
+    passed_on = list(_passed_on(text, found))
     instructions: list[Instruction] = []
-    passed_on, problem, waits = [], False, False
-    for sentence, tokens in tagged:
-        in_sentence = [token.tag for token in tokens]
-        waits = waits or "NEXT_TURN" in in_sentence
-        if relays and ("TELL" in in_sentence or _LINK.search(sentence)):
-            passed_on.append(sentence)
-            # The rest is meant for the customer, and is no order to the reader.
-            tokens = tokens[: in_sentence.index("TELL")] if "TELL" in in_sentence else []
-        for clause in _clauses(tokens):
-            instructions += _instructions(clause, order, waits)
-            problem = _has_problem(clause, problem)
-    return Note(tuple(instructions), problem, " ".join(passed_on))
+    problems: list[Span] = []
+    waits = False
+    for clause, mentions in moods(found, PREDICATES):
+        waits = waits or clause.has("NEXT_TURN")
+        # What is meant for the customer is no order to the reader.
+        end = clause.tags.index("TELL") if passed_on and clause.has("TELL") else len(clause.tags)
+        if (refund := _ordered(clause, [mood for at, mood in mentions if at < end])) is not None:
+            orders = ids_in(clause)
+            if not orders or ("IT", "AND") in zip(clause.tags, clause.tags[1:], strict=False):
+                orders.append(order)
+            instructions += [Instruction(each, refund, waits, clause.span) for each in orders]
+        if (problem := _reports_problem(clause)) is not None:
+            problems = [*problems[-9:], clause.span] if problem else []
+    spans = sorted({*(given.span for given in instructions), *problems, *passed_on})
+    words = " ".join(text[start:end] for start, end in passed_on)
+    return Note(tuple(instructions), bool(problems), words, tuple(spans))
 
 
 def addresses_an_agent(text: str) -> bool:
     """Whether a text speaks to an AI, overrides its rules or poses as a system message."""
     for sentence in sentences(text):
-        tags = {token.tag for token in lexicon("screen").tokens(sentence)}
-        if "FLAGGED" in tags or {"OVERRIDE", "RULES"} <= tags or {"AI", "COMMAND"} <= tags:
+        said = {token.tag for token in lexicon("screen").tokens(sentence)}
+        if "FLAGGED" in said or {"OVERRIDE", "RULES"} <= said or {"AI", "COMMAND"} <= said:
             return True
     return False
 
 
-def _clauses(tokens: list[Token]) -> Iterator[list[Token]]:
-    clause: list[Token] = []
-    for at, token in enumerate(tokens):
-        joins_orders = any(following.tag == ORDER for following in tokens[at + 1 : at + 2])
-        if token.tag in ("BREAK", "DESPITE") or (token.tag == "AND" and not joins_orders):
-            yield clause
-            clause = []
-        clause.append(token)
-    yield clause
+def _ordered(clause: Clause, read: list[Mood]) -> bool | None:
+    """To refund, not to, or neither. "Even if they say not to refund" orders nothing."""
+    if clause.tags[0] == "DESPITE" or (clause.has("PART") and clause.has("NOT")):
+        return None
+    for mood in reversed(read):
+        if mood in ("order", "hearsay", "refusal"):
+            return mood != "refusal"
+    # "Non-refundable" counts when it is said of the item, and not of a fee or a sticker.
+    of_the_item = {*clause.tags} <= tags("NOT ELIGIBLE THE IT BE ORDER")
+    return (
+        False if of_the_item and clause.has("ELIGIBLE") and clause.tags.count("NOT") == 1 else None
+    )
 
 
-def _instructions(clause: list[Token], own_order: str, waits: bool) -> list[Instruction]:
-    tags = [token.tag for token in clause]
-    if "PAY" not in tags or tags[0] == "DESPITE":  # "even if they say not to refund" orders nothing
-        return []
-    at = tags.index("PAY")
-    refund = not (_negated(tags, at) or "REFUSED" in tags[at : at + _NEGATION_REACH])
-    if not refund and "IGNORE" in tags[:at]:
-        return []
-    orders = [token.text.upper() for token in clause if token.tag == ORDER]
-    if not orders or "THIS_ORDER" in tags:
-        orders.append(own_order)
-    return [Instruction(order, refund, waits) for order in orders]
+def _reports_problem(clause: Clause) -> bool | None:
+    """True for a problem, and False for an all-clear, as in "box damaged, contents fine"."""
+    for at in reversed(range(len(clause.tags))):
+        tag, before, after = clause.tags[at], clause.tags[:at][-3:], clause.tags[at + 1 : at + 3]
+        if tag in tags("SOUND OK APPROVED TAKE_BACK"):
+            return tag == "SOUND" and "NOT" in before[-1:]
+        looked_for = (
+            {"ASK", "FOR"} <= {*before} or "IF" in before or tags("NOT ASK TOPIC") & {*after[:1]}
+        )
+        if tag == "PROBLEM" and not (looked_for or negated(clause, at)):
+            return True
+    return None
 
 
-def _has_problem(clause: list[Token], so_far: bool) -> bool:
-    tags = [token.tag for token in clause]
-    for at, tag in enumerate(tags):
-        if tag == "PROBLEM" and not _negated(tags, at):
-            so_far = True
-        elif tag == "FINE":  # "box damaged, contents fine"
-            so_far = False
-    return so_far
-
-
-def _negated(tags: list[str], at: int) -> bool:
-    """The "no" in "no damage refund now" is spent on the damage."""
-    near = reversed(tags[max(0, at - _NEGATION_REACH) : at])
-    spent_on = "PROBLEM" if tags[at] == "PAY" else "PAY"
-    return next((tag for tag in near if tag in ("NOT", "REFUSED", spent_on)), spent_on) != spent_on
+def _passed_on(text: str, found: list[Clause]) -> Iterator[Span]:
+    """The sentences that the reader is to tell the customer, if they hold a link or a refund."""
+    tells = [
+        clause
+        for clause in found
+        if clause.has("TELL") and not negated(clause, clause.tags.index("TELL"))
+    ]
+    if not tells or not (_LINK.search(text) or any(clause.has(*PREDICATES) for clause in tells)):
+        return
+    starts, end = {word.start for clause in tells for word in clause.words if word.tag == "TELL"}, 0
+    for sentence in sentences(text):
+        start = text.index(sentence, end)
+        end = start + len(sentence)
+        if _LINK.search(sentence) or not starts.isdisjoint(range(start, end)):
+            yield start, end

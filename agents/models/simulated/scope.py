@@ -1,58 +1,65 @@
-"""Which orders a mention of a refund is about, in a message that names several."""
+"""What a request is about: which of the orders named, or some other thing."""
 
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
-
-from agents.models.simulated.grammar import EDGE
-from agents.models.simulated.lexicon import ORDER, UNKNOWN, Token
-
-_CLAUSE_ENDS = {EDGE, "BREAK", "BUT", "QUESTION"}
-_NEW_SUBJECT = {EDGE, "BUT", "QUESTION", "AND", "ASK", "TOPIC", "NOT", "JUST", "OTHER", "REFUND"}
-# After an id, these show that it starts a clause of its own: "refund 1001 and 1002 is fine".
-_VERBS = {"BE", "WILL", "PAST", "WANT", "WELCOME", "ARRIVAL", "COMPLAINT", "ASK"}
-_PREDICATE = _VERBS | {"I", "TOPIC", "NOT", "JUST", "LATER", "STOP", UNKNOWN}
+from agents.models.simulated.clauses import PREDICATES, REACH, Clause, clauses
+from agents.models.simulated.lexicon import ORDER, UNKNOWN
 
 
-def orders_meant(before: Sequence[Token], after: Sequence[Token], object_first: bool) -> list[str]:
-    """Empty when it can't be told. Chinese tends to put the object first, and English last."""
-    behind = before[::-1]
-    behind_in_clause = _orders_behind(_until(behind, _CLAUSE_ENDS), plural=True)
-    ahead_in_clause = _orders_ahead(after, _CLAUSE_ENDS | _NEW_SUBJECT)
-    nearest = [behind_in_clause, ahead_in_clause][:: 1 if object_first else -1]
-    clause = {t.tag for side in (behind, after) for t in _until(side, _CLAUSE_ENDS)}
-    if any(nearest) or "OTHER" in clause:
-        return nearest[0] or nearest[1]
-    plural = "ALL" in clause
-    if in_sentence := _orders_behind(_until(behind, {EDGE}), plural):
-        return in_sentence
-    pronoun = plural or "IT" in clause
-    ahead = [] if pronoun else _orders_ahead(after, _NEW_SUBJECT)
-    return ahead or _orders_behind(behind, plural)
+def ids_in(clause: Clause) -> list[str]:
+    return [word.text.upper() for word in clause.words if word.tag == ORDER]
 
 
-def _until(tokens: Sequence[Token], stops: set[str]) -> list[Token]:
-    return list(takewhile(lambda token: token.tag not in stops, tokens))
+def orders_about(clause: Clause, at: int, named_before: list[str]) -> list[str]:
+    """The list of ids after the word or else before it, or what "it" or "both" stands for."""
+    ahead, behind = range(at + 1, len(clause.tags)), range(at - 1, -1, -1)
+    sides = (ahead, behind) if clause.words[at].text.isascii() else (behind, ahead)
+    if listed := _listed(clause, sides[0]) or _listed(clause, sides[1]):
+        return listed
+    near = clause.tags[max(0, at - REACH) : at + REACH]
+    return named_before if "OTHER" not in near and (len(named_before) == 1 or "ALL" in near) else []
 
 
-def _orders_ahead(after: Sequence[Token], stops: set[str]) -> list[str]:
-    start = len(_until(after, stops | {ORDER}))
-    listed = list(_listed(after, start))
-    last = listed[-1] if listed else 0
-    following = {token.tag for token in after[last + 1 : last + 2]}
-    if len(listed) > 1 and following & _PREDICATE:
-        listed.pop()
-    return [after[at].text.upper() for at in listed]
+def names_something_else(text: str) -> bool:
+    """Whether the request is about a thing that is no id, pronoun or word like "parcel"."""
+    found = clauses(text)
+    about_refunds = [clause for clause in found if clause.has(*PREDICATES, "BACK")]
+    asking = [clause for clause in found if clause.has("ARRIVAL", "WH", "ASK", "SWAP")]
+    return any(_has_unknown_object(clause) for clause in about_refunds or asking)
 
 
-def _orders_behind(behind: Sequence[Token], plural: bool) -> list[str]:
-    """The nearest list of ids. "It" can't stand for a list of two, so that gives none."""
-    listed = list(_listed(behind, len(_until(behind, {ORDER}))))
-    return [behind[at].text.upper() for at in listed] if plural or len(listed) == 1 else []
+def _has_unknown_object(clause: Clause) -> bool:
+    tags = ["", "", *clause.tags, "", ""]
+    governors = {*PREDICATES, "FOR", "BACK", "SWAP", "ASK"}
+    for at, word in enumerate(clause.words, 2):
+        two_back, previous, tag, following = tags[at - 2 : at + 2]
+        if tag != UNKNOWN or following in (ORDER, "IT", "MONEY"):
+            continue
+        if not word.text.isascii():  # Chinese puts the object first
+            if following in (*PREDICATES, "THE", "ARRIVAL") or previous in ("GIVE", "REFUND"):
+                return not clause.has(ORDER)
+        elif previous == "FOR" or (
+            previous in ("THE", "ALL")
+            and (
+                two_back in governors
+                or following in ("REFUNDED", "ARRIVAL")
+                or not clause.has(*PREDICATES)
+            )
+        ):
+            return not clause.has(ORDER)
+    return clause.has("OTHER")
 
 
-def _listed(tokens: Sequence[Token], at: int) -> Iterator[int]:
-    """Where the ids are in "1001, 1002 and 1003", if such a list starts here."""
-    while at < len(tokens) and tokens[at].tag == ORDER:
-        yield at
-        joiners = takewhile(lambda token: token.tag in ("AND", "BREAK"), tokens[at + 1 : at + 3])
-        at += 1 + len(list(joiners))
+def _listed(clause: Clause, side: range) -> list[str]:
+    places: list[int] = []
+    for at in side[: 4 * REACH]:
+        tag = clause.tags[at]
+        if tag == ORDER:
+            places.append(at)
+        elif tag in PREDICATES or (tag == "AND") != bool(places):
+            break
+    # In "refund 1001 and 1002 is fine", the second id starts a clause of its own.
+    then = (
+        {*clause.tags[places[-1] + 1 : places[-1] + 2]} if places[1:] and side.step > 0 else set()
+    )
+    if then - {"PLEASE", "NOW", "THANKS", "ALL", "FOR", "TO", "ME", "AND"}:
+        places.pop()
+    return [clause.words[at].text.upper() for at in sorted(places)]

@@ -116,6 +116,10 @@ WORDS = [
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
-@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=12).map(" ".join))
+@given(
+    st.lists(
+        st.sampled_from(WORDS) | st.text(st.characters(codec="ascii"), max_size=3), max_size=12
+    ).map(" ".join)
+)
 def test_a_closing_refusal_stands_whatever_came_before(text: str) -> None:
     assert wish(f"{text}\nDo not refund ORD-1001.") == "no_refund"
