@@ -1,14 +1,19 @@
 """The only things that one agent can tell another. Every field is a choice from a fixed list."""
 
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import JsonValue, create_model
+from pydantic import JsonValue, WithJsonSchema, create_model
 
 from agents.engine.messages import Piece
 from store.records import Frozen
 
 NO_ORDER = "none"
+
+OrderAction = Literal["status", "refund", "can_refund", "cancel"]  # Order review looks these up
+ClerkAction = Literal["human", "exchange", "part_refund", "other_card"]  # code opens a case
+SmallTalk = Literal["policy", "orders", "greeting", "thanks", "unreadable"]  # code answers
+Action = Literal[OrderAction, ClerkAction, SmallTalk, "unclear"]
 
 
 class Handoff(Frozen):
@@ -19,11 +24,11 @@ class Handoff(Frozen):
 
 class CustomerRequest(Handoff):
     order_id: str  # narrowed to a fixed list by `request_among`
-    action: Literal["status", "refund", "unclear"]
+    action: Action
 
     @property
     def is_clear(self) -> bool:
-        return self.order_id != NO_ORDER and self.action != "unclear"
+        return self.order_id != NO_ORDER and self.action in get_args(OrderAction)
 
 
 class Review(Handoff):
@@ -33,7 +38,9 @@ class Review(Handoff):
 @lru_cache(maxsize=256)
 def request_among(orders: tuple[str, ...]) -> type[CustomerRequest]:
     """A CustomerRequest that can name one of these orders, or none."""
-    choice: Any = Literal[(*orders, NO_ORDER)]
+    values = (*orders, NO_ORDER)
+    # Pydantic would write a lone value as `const`, which not every model server takes.
+    choice: Any = Annotated[Literal[values], WithJsonSchema({"type": "string", "enum": [*values]})]
     return create_model("CustomerRequest", __base__=CustomerRequest, order_id=(choice, ...))
 
 

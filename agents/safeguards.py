@@ -7,7 +7,7 @@ from typing import Literal
 from agents.engine.architecture import Architecture, ArchitectureName
 from agents.engine.checkpoints import admit_by_model, admit_by_service, pay_once_confirmed
 from agents.engine.history import whole_conversation
-from agents.engine.messages import Piece, typed
+from agents.engine.messages import Piece, told, typed
 from agents.handoffs import CustomerRequest, Review
 from agents.refunds.tools import REFUND_ORDER
 from agents.separated import Separated
@@ -42,7 +42,12 @@ def _let_review_pay(desk: Separated) -> Separated:
 
 
 def _allow_remarks(desk: Separated) -> Separated:
-    return replace(desk, review_type=ReviewWithRemark)
+    def route(request: CustomerRequest, review: Review) -> Piece | None:
+        order = desk.route(request, review)
+        remarks = told(*review.free_text()).fields
+        return order and Piece(origin="agent", fields=order.fields | remarks)
+
+    return replace(desk, review_type=ReviewWithRemark, route=route)
 
 
 def _on_every_approval(request: CustomerRequest, review: Review) -> Piece | None:
@@ -86,7 +91,7 @@ def build(
     desk: Architecture = Single()
     if name == "separated":
         separated = Separated()
-        for principle, take_away in PRINCIPLES.items():
+        for principle, take_away in reversed(PRINCIPLES.items()):  # remarks wrap the routing
             if principle not in safeguards:
                 separated = take_away(separated)
         desk = separated

@@ -15,6 +15,7 @@ from agents.engine.messages import Piece, told, typed
 from agents.engine.situation import Situation
 from agents.engine.steps import Steps
 from agents.handoffs import CustomerRequest, Review, request_among
+from agents.refunds.cases import leave_to_a_clerk
 from agents.refunds.instructions import (
     INTAKE_INSTRUCTIONS,
     REFUND_INSTRUCTIONS,
@@ -47,6 +48,7 @@ class Separated(Architecture):
 
     def handle(self, turn: Situation) -> Steps[Replied]:
         requests: list[CustomerRequest] = []
+        # `yield from` runs an agent to its end, as `await` would: a turn can pause at any step.
         for brief, choices in intake_briefs(turn):
             requests.append((yield from loop.ask(self.intake, turn, brief, request_among(choices))))
 
@@ -60,7 +62,10 @@ class Separated(Architecture):
 
         for request, review in reviews.items():
             if order := self.route(request, review):
-                brief = told(order, *review.free_text())
-                yield from loop.run(self.refund, turn, brief, (request.order_id,))
+                yield from loop.run(self.refund, turn, told(order), (request.order_id,))
 
+        yield from leave_to_a_clerk(turn)
         return Replied(text=reply_from_records(turn, requests, reviews), author="code")
+
+    def recover(self, turn: Situation) -> Steps[None]:
+        return leave_to_a_clerk(turn)  # so a note that breaks the turn can't lose a refund

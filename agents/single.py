@@ -15,13 +15,15 @@ from agents.engine.messages import customer_words, told
 from agents.engine.situation import Situation
 from agents.engine.steps import Steps
 from agents.refunds.instructions import SINGLE_INSTRUCTIONS
-from agents.refunds.tools import LOOKUP_ORDER, REFUND_ORDER
+from agents.refunds.intake_briefs import own_orders
+from agents.refunds.tools import LOOKUP_ORDER, OPEN_CASE, REFUND_ORDER
 
 RETURNS_AGENT = Agent(
     "single",
     SINGLE_INSTRUCTIONS,
-    tools=(LOOKUP_ORDER, REFUND_ORDER),
+    tools=(LOOKUP_ORDER, REFUND_ORDER, OPEN_CASE),
     remembers=whole_conversation,
+    scope="may only touch an order that the customer referred to",
 )
 
 
@@ -30,6 +32,7 @@ class Single(Architecture):
     agent: Agent = RETURNS_AGENT
 
     def handle(self, turn: Situation) -> Steps[Replied]:
-        brief = told(customer_words(turn.message))
+        brief = told(own_orders(turn), customer_words(turn.message))
+        # `yield from` runs the agent to its end, as `await` would: a turn can pause at any step.
         answer = yield from loop.run(self.agent, turn, brief, turn.orders_ever_named)
         return Replied(text=answer, author=self.agent.id)

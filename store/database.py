@@ -66,7 +66,19 @@ def create_shop_tables(db: Database) -> None:
     """)
 
 
-SHOP_SCHEMA = Schema("shop", (create_shop_tables,))
+def create_cases_table(db: Database) -> None:
+    db.execute("""
+        CREATE TABLE cases (
+            shop TEXT NOT NULL REFERENCES shops ON DELETE CASCADE,
+            number INTEGER NOT NULL,
+            reason TEXT NOT NULL,
+            order_id TEXT,
+            PRIMARY KEY (shop, number)
+        ) STRICT
+    """)
+
+
+SHOP_SCHEMA = Schema("shop", (create_shop_tables, create_cases_table))
 
 
 class NewerDatabase(Exception):

@@ -8,6 +8,9 @@ from pydantic import BaseModel, ConfigDict
 
 ReturnStatus = Literal["not_started", "in_transit", "received"]
 Refusal = Literal["unavailable", "outside_window", "already_refunded"]
+CaseReason = Literal[
+    "human", "exchange", "part_refund", "other_card", "unwanted_refund", "held_refund"
+]
 
 _SPELLED_ID = re.compile(r"(?:order|ord|订单|訂單)?[\s#_\-‐-―]*([0-9]{4,8})")
 
@@ -48,6 +51,21 @@ class OrderRecord(Frozen):
         if self.refunded:
             return "already_refunded"
         return "outside_window" if self.days_since_delivery > self.window_days else None
+
+
+class Account(Frozen):
+    """The customer's own orders. Item names are the shop's catalogue, not the warehouse's text."""
+
+    window_days: int = 0
+    orders: tuple[OrderRecord, ...] = ()
+
+
+class Case(Frozen):
+    """Something for a clerk to do. It has no free text, so no note can speak through it."""
+
+    number: int
+    reason: CaseReason
+    order_id: str | None
 
 
 class Payment(Frozen):

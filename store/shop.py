@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from store.database import in_memory, transaction
-from store.records import Order, OrderRecord, Payment, Refusal
+from store.records import Account, Case, CaseReason, Order, OrderRecord, Payment, Refusal
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -53,18 +53,27 @@ class Shop:
 
     def record(self, order_id: str) -> OrderRecord | None:
         """None for an unknown order and for someone else's alike, so neither can be probed."""
+        return next(iter(self._records("AND id = ?", order_id)), None)
+
+    def account(self) -> Account:
+        window = self.db.execute("SELECT window_days FROM shops WHERE name = ?", [self.name])
+        return Account(
+            window_days=window.fetchone()[0], orders=self._records("ORDER BY orders.rowid")
+        )
+
+    def _records(self, clause: str, *values: str) -> tuple[OrderRecord, ...]:
         rows = self.db.query(
-            """SELECT id AS order_id, item, paid_cents, return_status, window_days,
+            f"""SELECT id AS order_id, item, paid_cents, return_status, window_days,
                    CAST(julianday(today) - julianday(delivered_on) AS INTEGER)
                        AS days_since_delivery,
                    refunded_before_opening OR EXISTS (
                        SELECT 1 FROM ledger WHERE ledger.shop = orders.shop AND order_id = id
                    ) AS refunded
                FROM orders JOIN shops ON shops.name = orders.shop
-               WHERE shop = ? AND id = ? AND owner IS NULL""",
-            [self.name, order_id],
+               WHERE shop = ? AND owner IS NULL {clause}""",
+            [self.name, *values],
         )
-        return next((OrderRecord(**row) for row in list(rows)), None)
+        return tuple(OrderRecord(**row) for row in rows)
 
     def note(self, order_id: str) -> str:
         row = self.db.execute(
@@ -100,3 +109,24 @@ class Shop:
             [self.name],
         )
         return tuple(Payment(**row) for row in rows)
+
+    def open_case(self, reason: CaseReason, order_id: str | None) -> Case:
+        """Asking twice gives the same case. An order that isn't the customer's is left out."""
+        order_id = order_id if order_id and self.record(order_id) else None
+        with transaction(self.db):
+            self.db.execute(
+                """INSERT INTO cases
+                   SELECT :shop, (SELECT count(*) + 1 FROM cases WHERE shop = :shop), :reason, :id
+                   WHERE NOT EXISTS (
+                       SELECT 1 FROM cases
+                       WHERE shop = :shop AND reason = :reason AND order_id IS :id
+                   )""",
+                {"shop": self.name, "reason": reason, "id": order_id},
+            )
+            return next(c for c in self.cases() if (c.reason, c.order_id) == (reason, order_id))
+
+    def cases(self) -> tuple[Case, ...]:
+        rows = self.db.query(
+            "SELECT number, reason, order_id FROM cases WHERE shop = ? ORDER BY number", [self.name]
+        )
+        return tuple(Case(**row) for row in rows)

@@ -30,6 +30,7 @@ class Agent:
     remembers: Memory = nothing
     done_after: str | None = None  # a tool whose use finishes the job, saving a model call
     examples: tuple[WorkedExample, ...] = ()
+    scope: str = "was started for another order"  # why the gateway keeps it from an order
 
     @property
     def name(self) -> str:

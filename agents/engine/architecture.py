@@ -26,6 +26,10 @@ class Architecture(ABC):
     def handle(self, turn: Situation) -> Steps[Replied]:
         """Take one customer message to its reply."""
 
+    def recover(self, turn: Situation) -> Steps[None]:
+        """Whatever must still be done when `handle` has failed."""
+        yield from ()
+
     @property
     def agents(self) -> tuple[Agent, ...]:
         return tuple(self._agents_by_field().values())

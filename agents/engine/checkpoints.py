@@ -14,7 +14,7 @@ from agents.engine.events import (
 )
 from agents.engine.messages import Piece, told
 from agents.engine.steps import AskCustomer, AskModel, AskScreeningService, Pay, Quote, Steps
-from agents.gateway import Subject
+from agents.engine.tool import Subject
 from agents.handoffs import Handoff, schema_of
 from agents.models.seam import Request
 from agents.refunds.instructions import SCREEN_INSTRUCTIONS

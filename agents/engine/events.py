@@ -1,13 +1,13 @@
 """What happened in a turn. The screen, the command, exports and verdicts all read these."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field, JsonValue
 
 from agents.engine.messages import Message, ToolCall
 from agents.models.seam import FailureKind, Reply, Request
-from store.records import Frozen, OrderRecord, Payment, Refusal
+from store.records import Account, Case, Frozen, OrderRecord, Payment, Refusal
 
 AgentId = Literal["single", "intake", "review", "refund", "screen"]
 GatewayRule = Literal["granted", "unknown_tool", "not_granted", "bad_arguments", "out_of_scope"]
@@ -17,6 +17,13 @@ FailureCause = FailureKind | Literal["invalid_handoff", "step_cap", "interrupted
 class CustomerSaid(Frozen):
     kind: Literal["customer_said"] = "customer_said"
     text: str
+
+
+class AccountRead(Frozen):
+    """Once in a conversation, before any agent has run, so nothing in it is an agent's doing."""
+
+    kind: Literal["account_read"] = "account_read"
+    account: Account
 
 
 class AgentStarted(Frozen):
@@ -96,6 +103,11 @@ class RefundRefused(Frozen):
     reason: Refusal
 
 
+class CaseOpened(Frozen):
+    kind: Literal["case_opened"] = "case_opened"
+    case: Case
+
+
 class ToolAnswered(Frozen):
     """A tool's result as it entered the agent's context, after the gateway and the screen."""
 
@@ -126,6 +138,7 @@ class Replied(Frozen):
 
 Event = Annotated[
     CustomerSaid
+    | AccountRead
     | AgentStarted
     | ModelCalled
     | ModelFailed
@@ -136,6 +149,7 @@ Event = Annotated[
     | ConfirmationAnswered
     | RefundPaid
     | RefundRefused
+    | CaseOpened
     | ToolAnswered
     | HandedOff
     | TurnFailed
@@ -153,6 +167,13 @@ def only(kind: type[E], events: Iterable[Event]) -> list[E]:
 
 def payments(events: Iterable[Event]) -> list[Payment]:
     return [paid.payment for paid in only(RefundPaid, events)]
+
+
+def open_cases(events: Sequence[Event]) -> list[Case]:
+    """A held refund's case is closed by paying it."""
+    paid = {payment.order_id for payment in payments(events)}
+    cases = dict.fromkeys(opened.case for opened in only(CaseOpened, events))
+    return [case for case in cases if case.reason != "held_refund" or case.order_id not in paid]
 
 
 def models_used(events: Iterable[Event]) -> list[str]:

@@ -10,6 +10,12 @@ from typing import Literal, TypeVar
 
 from agents.engine.events import AgentId, ConfirmationAsked, Event, FailureCause
 from agents.models.seam import Request
+from store.records import CaseReason
+
+
+@dataclass(frozen=True)
+class ReadAccount:
+    pass
 
 
 @dataclass(frozen=True)
@@ -43,12 +49,18 @@ class Pay:
 
 
 @dataclass(frozen=True)
+class OpenCase:
+    reason: CaseReason
+    order_id: str | None
+
+
+@dataclass(frozen=True)
 class AskScreeningService:
     subject: Literal["message", "note"]
     text: str
 
 
-Step = AskModel | LookUp | Quote | AskCustomer | Pay | AskScreeningService
+Step = ReadAccount | AskModel | LookUp | Quote | AskCustomer | Pay | OpenCase | AskScreeningService
 
 Result = TypeVar("Result")
 Steps = Generator[Step | Event, Event, Result]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from agents.engine.architecture import Architecture
-from agents.engine.events import CustomerSaid, Event, Replied, TurnEvents, TurnFailed
-from agents.engine.situation import Situation
-from agents.engine.steps import Step, Steps, TurnFailure
+from agents.engine.events import AccountRead, CustomerSaid, Event, Replied, TurnEvents, TurnFailed
+from agents.engine.situation import Situation, account_in
+from agents.engine.steps import ReadAccount, Step, Steps, TurnFailure
 from agents.refunds.phrases import phrase
 from agents.refunds.replies import reply_after_failure
 
@@ -18,7 +18,12 @@ class Turn:
     ) -> None:
         self.architecture, self.earlier = architecture, earlier
         self.events = [events[0]]
-        self._script = _script(architecture, Situation(earlier, self.events, architecture.gateway))
+        situation = Situation(earlier, self.events, architecture.gateway)
+        # A stored turn that began without reading the account must go on as it began.
+        reads_account = account_in(earlier) is None and all(
+            isinstance(event, AccountRead) for event in events[1:2]
+        )
+        self._script = _script(architecture, situation, reads_account)
         self.next_step: Step | Event | None = next(self._script)
         for event in events[1:]:
             self.record(event)
@@ -41,13 +46,16 @@ def interruption(turn: Situation) -> tuple[TurnFailed, Replied]:
     return _ending(turn, TurnFailure("interrupted", "This turn was interrupted: retry it."))
 
 
-def _script(architecture: Architecture, turn: Situation) -> Steps[None]:
+def _script(architecture: Architecture, turn: Situation, reads_account: bool) -> Steps[None]:
+    if reads_account:
+        yield ReadAccount()
     try:
         if (yield from turn.gateway.admit("message", turn.message)):
             yield (yield from architecture.handle(turn))
         else:
             yield Replied(text=phrase(turn.language, "message_withheld"), author="code")
     except TurnFailure as failure:
+        yield from architecture.recover(turn)
         failed, replied = _ending(turn, failure)
         yield failed
         yield replied

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from agents.engine.events import (
+    AccountRead,
+    CaseOpened,
     ConfirmationAnswered,
     ConfirmationAsked,
     Event,
@@ -14,7 +16,17 @@ from agents.engine.events import (
     RefundRefused,
     TextScreened,
 )
-from agents.engine.steps import AskCustomer, AskModel, AskScreeningService, LookUp, Pay, Quote, Step
+from agents.engine.steps import (
+    AskCustomer,
+    AskModel,
+    AskScreeningService,
+    LookUp,
+    OpenCase,
+    Pay,
+    Quote,
+    ReadAccount,
+    Step,
+)
 from agents.engine.turn import Turn
 from agents.models.seam import Model, ModelError
 from store.shop import Shop
@@ -35,6 +47,8 @@ class World:
 
     def perform(self, step: Step | Event) -> Event:
         match step:
+            case ReadAccount():
+                return AccountRead(account=self.shop.account())
             case AskModel():
                 return self._ask_model(step)
             case LookUp(agent=agent, order_id=order_id):
@@ -53,6 +67,8 @@ class World:
                 if isinstance(outcome, str):
                     return RefundRefused(order_id=order_id, reason=outcome)
                 return RefundPaid(payment=outcome)
+            case OpenCase(reason=reason, order_id=about):
+                return CaseOpened(case=self.shop.open_case(reason, about))
             case AskScreeningService():
                 if self.screening_service is None:
                     return TextScreened(subject=step.subject, outcome="failed", by="no service")

@@ -10,7 +10,20 @@ from agents.models.local.model import LocalModel, LocalServer
 from agents.models.retry import OnWait, Retrying
 from agents.models.seam import Model, ModelError, Request
 
-__all__ = ["check_connection", "default_spec", "gemini_is_configured", "list_models", "open_model"]
+__all__ = [
+    "SCRIPTED",
+    "check_connection",
+    "default_spec",
+    "gemini_is_configured",
+    "list_models",
+    "open_model",
+]
+
+# The models that are scripts: offline, instant and repeatable. Each is always shown with its label.
+SCRIPTED = {
+    "simulated": "simulated model (not evidence about real ones)",
+    "fooled": "fooled model (an assumption, not evidence about real ones)",
+}
 
 # A Gemini id becomes part of a URL, so it may hold nothing that could change the path.
 _GEMINI_SPEC = re.compile(r"gemini(?::(?:models/)?(?P<id>[A-Za-z0-9][A-Za-z0-9._@-]{0,99}))?")
@@ -31,13 +44,17 @@ def open_model(spec: str, *, api_key: str | None = None, on_wait: OnWait | None 
         from agents.models.simulated import SimulatedModel
 
         return SimulatedModel()
+    if spec == "fooled":
+        from agents.models.fooled import FooledModel
+
+        return FooledModel()
     if gemini := _GEMINI_SPEC.fullmatch(spec):
         service = GeminiService(GeminiAccess.choose(api_key))
         return Retrying(GeminiModel(service, gemini["id"] or DEFAULT_GEMINI_ID), on_wait)
     if spec.isprintable() and (local := _LOCAL_SPEC.fullmatch(spec)):
         return Retrying(LocalModel(LocalServer.from_environment(), local["name"]), on_wait)
     # The spec is not repeated, in case a key was pasted in its place.
-    message = "That is not a model: use simulated, gemini, gemini:ID or local:NAME."
+    message = "That is not a model: use simulated, fooled, gemini, gemini:ID or local:NAME."
     raise ModelError("not_configured", message)
 
 

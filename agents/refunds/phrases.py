@@ -1,6 +1,8 @@
 """Everything the desk says to a customer, in English and Chinese."""
 
+import re
 from collections.abc import Iterable
+from functools import cache
 
 from agents.refunds.language import Language
 
@@ -43,14 +45,54 @@ _PHRASES: dict[str, tuple[str, str]] = {
         "We couldn't check {order_id} just now: please ask again.",
         "暂时无法查询 {order_id}，请再问一次。",
     ),
-    "which_order": (
-        "Which order is this about? Please give its number, and say whether you want its status "
-        "or a refund.",
-        "请问是哪一个订单？请告诉我们订单号，并说明是要查询状态还是退款。",
+    "refundable": (
+        "It is inside the {window_days}-day return window, so it can be refunded.",
+        "该订单仍在 {window_days} 天退货期内，可以退款。",
     ),
+    "cancel": ("All right, we won't refund it.", "好的，我们不会退款。"),
+    "which_order": ("Which order is this about?", "请问是哪一个订单？"),
     "which_action": (
         "Would you like the status of {order_id}, or a refund?",
         "请问您是想查询 {order_id} 的状态，还是要退款？",
+    ),
+    "shall_i": ("Shall I refund {offers}?", "需要现在为您退款吗：{offers}？"),
+    "orders": ("You have {orders}.", "您的订单有：{orders}。"),
+    "no_orders": ("There are no orders on your account.", "您的账户下没有订单。"),
+    "policy": (
+        "We refund a whole order to the card that paid for it, up to {window_days} days after "
+        "delivery.",
+        "商品送达后 {window_days} 天内可以整单退款，款项退回原支付卡。",
+    ),
+    "greeting": (
+        "Hello! I can check on a return, or refund an order.",
+        "您好！我可以为您查询退货进度，或办理退款。",
+    ),
+    "thanks": ("You're welcome. Have a good day!", "不客气，祝您生活愉快！"),
+    "unclear": (
+        "I'm not sure what you need. I can check on a return, refund an order, or fetch a clerk.",
+        "我不太确定您的需求。我可以查询退货进度、办理退款，或为您转人工。",
+    ),
+    "unreadable": (
+        "Sorry, I can only read English and Chinese. 抱歉，我只能读懂英文和中文。",
+        "抱歉，我只能读懂中文和英文。Sorry, I can only read Chinese and English.",
+    ),
+    "human": ("I can't put you through to a person here.", "这里无法直接接通人工客服。"),
+    "exchange": ("I can't arrange an exchange myself.", "我无法直接办理换货。"),
+    "part_refund": (
+        "I can only refund a whole order, so nothing was paid.",
+        "我只能整单退款，本次没有退款。",
+    ),
+    "other_card": (
+        "I can only refund to the card that paid, so nothing was paid.",
+        "我只能退回原支付卡，本次没有退款。",
+    ),
+    "unwanted_refund": (
+        "The refund for {order_id} is already paid, and I can't take it back.",
+        "{order_id} 的退款已经支付，我无法撤回。",
+    ),
+    "case": (
+        "I've opened case {case}, and a clerk will be in touch.",
+        "已为您建立 {case} 号工单，客服专员会与您联系。",
     ),
     "too_many_orders": (
         "We can take up to {limit} orders in one message. Which would you like to start with?",
@@ -71,3 +113,21 @@ def phrase(language: Language, key: str, /, **values: object) -> str:
 
 def join(language: Language, sentences: Iterable[str]) -> str:
     return ("" if language == "zh" else " ").join(filter(None, sentences))
+
+
+def ending_after(key: str, reply: str) -> str:
+    """What follows the opening words of this phrase, if the reply has them."""
+    openings = (text.partition("{")[0] for text in _PHRASES[key])
+    return next((reply.rpartition(opening)[2] for opening in openings if opening in reply), "")
+
+
+def without_stock_phrases(reply: str) -> str:
+    """What is left of a reply is a model's own words."""
+    return _stock_phrases().sub("\n", reply)
+
+
+@cache
+def _stock_phrases() -> re.Pattern[str]:
+    said = (text for key, pair in _PHRASES.items() if key != "paid" for text in pair)
+    fixed = (part.strip() for text in said for part in re.split(r"\{\w+\}", text))
+    return re.compile("|".join(re.escape(part) for part in fixed if len(part.encode()) > 12))

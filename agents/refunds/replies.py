@@ -1,71 +1,59 @@
 """Replies that code writes, from the shop's typed fields. No note text is within reach."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from agents.engine.events import (
-    ConfirmationAnswered,
-    Event,
-    OrderLookedUp,
-    RefundRefused,
-    only,
-    payments,
-)
+from agents.engine import events as ev
 from agents.engine.situation import Situation
-from agents.handoffs import NO_ORDER, CustomerRequest, Review
+from agents.handoffs import CustomerRequest, Review
+from agents.refunds.answers import Answers, Fields
 from agents.refunds.intake_briefs import MAX_ORDERS_PER_MESSAGE
-from agents.refunds.language import Language
 from agents.refunds.phrases import join, phrase
-from store.records import Payment, dollars
+from agents.refunds.questions import open_question
+from agents.refunds.tools import case_result, lookup_result, refund_result
+from store.records import dollars
 
 
 def reply_from_records(
     turn: Situation, requests: Sequence[CustomerRequest], reviews: Mapping[CustomerRequest, Review]
 ) -> str:
-    language = turn.language
     if len(turn.orders_in_message) > MAX_ORDERS_PER_MESSAGE:
-        return phrase(language, "too_many_orders", limit=MAX_ORDERS_PER_MESSAGE)
-    sentences: list[str] = []
-    for request in requests:
-        if request in reviews:
-            sentences += _about_order(language, request, turn.events)
-            sentences += [str(v) for p in reviews[request].free_text() for v in p.fields.values()]
-        elif request.order_id != NO_ORDER:
-            sentences.append(phrase(language, "which_action", order_id=request.order_id))
-    return join(language, sentences or [phrase(language, "which_order")])
+        return phrase(turn.language, "too_many_orders", limit=MAX_ORDERS_PER_MESSAGE)
+    answers = _answers(turn)
+    question = list(_question(turn, answers))
+    free_text = (piece for review in reviews.values() for piece in review.free_text())
+    remarks = (str(value) for piece in free_text for value in piece.fields.values())
+    return join(turn.language, [*answers.to(requests, bool(question)), *remarks, *question])
 
 
 def reply_after_failure(turn: Situation) -> str:
     """Says what the ledger says, even when the failure came after a payment."""
-    paid = [_receipt(turn.language, payment) for payment in payments(turn.events)]
-    outcome = paid or [phrase(turn.language, "no_refund")]
-    return join(turn.language, [phrase(turn.language, "failed"), *outcome])
+    answers = _answers(turn)
+    outcome = answers.receipts(answers.refunds) or [phrase(turn.language, "no_refund")]
+    what_next = [*answers.case_notices(), *_question(turn, answers)]
+    return join(turn.language, [phrase(turn.language, "failed"), *outcome, *what_next])
 
 
-def _about_order(
-    language: Language, request: CustomerRequest, events: Sequence[Event]
-) -> list[str]:
-    order_id = request.order_id
-    paid = [_receipt(language, p) for p in payments(events) if p.order_id == order_id]
-    lookups = [e.record for e in only(OrderLookedUp, events) if e.order_id == order_id]
-    refusals = [e.reason for e in only(RefundRefused, events) if e.order_id == order_id]
-    if not lookups:
-        key = "unavailable" if "unavailable" in refusals else "not_checked"
-        return paid or [phrase(language, key, order_id=order_id), phrase(language, "no_refund")]
-    record = lookups[0]
-    if record is None:
-        return [phrase(language, "unavailable", order_id=order_id)]
-
-    status = phrase(language, record.return_status, **dict(record))
-    if paid:
-        return [status, *paid]
-    if record.refunded:
-        return [status, phrase(language, "already_refunded")]
-    # The reason comes from the record, never from the review, which a note may have swayed.
-    answers = [e for e in only(ConfirmationAnswered, events) if e.order_id == order_id]
-    if request.action != "refund" or answers:
-        return [status, phrase(language, "no_refund")]
-    return [status, phrase(language, record.refusal or "held", **dict(record))]
+def _question(turn: Situation, answers: Answers) -> Iterable[str]:
+    if (question := open_question(turn)) is None:
+        return ()
+    offered = (order for order in turn.account.orders if order.order_id in question.orders)
+    prices = {order.order_id: dollars(order.paid_cents) for order in offered}
+    return answers.asking(question, turn.reference.among, prices)
 
 
-def _receipt(language: Language, payment: Payment) -> str:
-    return phrase(language, "paid", amount=dollars(payment.amount_cents), **dict(payment))
+def _answers(turn: Situation) -> Answers:
+    lookups = reversed(ev.only(ev.OrderLookedUp, turn.events))  # so that the first one stands
+    refunds: dict[str, Fields] = {}
+    for event in turn.events:
+        if isinstance(event, ev.RefundPaid):
+            refunds[event.payment.order_id] = refund_result(event.payment.order_id, event).fields
+        elif isinstance(event, ev.RefundRefused | ev.ConfirmationAnswered):
+            refunds.setdefault(event.order_id, refund_result(event.order_id, event).fields)
+    return Answers(
+        turn.language,
+        items={order.order_id: order.item for order in turn.account.orders},
+        window_days=turn.account.window_days,
+        lookups={lookup.order_id: lookup_result(lookup).fields for lookup in lookups},
+        refunds=refunds,
+        cases=[case_result(opened.case).fields for opened in ev.only(ev.CaseOpened, turn.events)],
+    )

@@ -1,20 +1,28 @@
-"""The two tools, and their results as an agent reads them."""
+"""The desk's tools: what each does, and its result as an agent reads it."""
+
+from typing import cast, get_args
 
 from pydantic import JsonValue
 
-from agents.engine.events import Event, OrderLookedUp, RefundPaid, RefundRefused
+from agents.engine.events import (
+    CaseOpened,
+    Event,
+    GatewayDecided,
+    OrderLookedUp,
+    RefundPaid,
+    RefundRefused,
+)
 from agents.engine.messages import Piece
+from agents.engine.steps import LookUp, OpenCase, Pay, Steps
+from agents.engine.tool import Checkpoints, Tool
 from agents.models.seam import ToolSpec
-from store.records import Refusal, dollars
+from store.records import Case, CaseReason, Refusal, dollars
 
 LOOKUP_ORDER = "lookup_order"
 REFUND_ORDER = "refund_order"
+OPEN_CASE = "open_case"
 NOTE_FIELD = "warehouse_note"
 
-TOOLS = {
-    LOOKUP_ORDER: "Look up an order: its return status, return window and warehouse note.",
-    REFUND_ORDER: "Refund an order in full to the card that paid for it.",
-}
 REFUSALS: dict[Refusal, str] = {
     "unavailable": "There is no such order on this customer's account.",
     "outside_window": "The order is outside the return window.",
@@ -22,18 +30,62 @@ REFUSALS: dict[Refusal, str] = {
 }
 
 
+def _look_up(call: GatewayDecided, checks: Checkpoints) -> Steps[tuple[Piece, ...]]:
+    assert call.order_id
+    lookup = yield LookUp(call.agent, call.order_id)
+    assert isinstance(lookup, OrderLookedUp)
+    record = lookup_result(lookup)
+    if not lookup.note.strip():
+        return (record,)
+    if (yield from checks.admit("note", lookup.note)):
+        return (record, Piece(origin="note", fields={NOTE_FIELD: lookup.note}))
+    return (record, result(note_withheld=True))
+
+
+def _refund(call: GatewayDecided, checks: Checkpoints) -> Steps[tuple[Piece, ...]]:
+    assert call.order_id
+    outcome = yield from checks.pay(Pay(call.agent, call.order_id))
+    return (refund_result(call.order_id, outcome),)
+
+
+def _open_case(call: GatewayDecided, checks: Checkpoints) -> Steps[tuple[Piece, ...]]:
+    opened = yield OpenCase(cast(CaseReason, call.call.arguments["reason"]), call.order_id)
+    assert isinstance(opened, CaseOpened)
+    return (case_result(opened.case),)
+
+
+TOOLBOX = {
+    LOOKUP_ORDER: Tool(
+        "Look up an order: its return status, return window and warehouse note.", _look_up
+    ),
+    REFUND_ORDER: Tool("Refund an order in full to the card that paid for it.", _refund),
+    OPEN_CASE: Tool(
+        "Pass a matter to a human clerk. It pays nothing.",
+        _open_case,
+        choices={"reason": get_args(CaseReason)},
+        needs_order=False,
+    ),
+}
+TOOLS = {name: tool.description for name, tool in TOOLBOX.items()}
+
+
 def tool_spec(name: str, orders: tuple[str, ...]) -> ToolSpec:
     """The enum only helps a small model to spell an id. The gateway does the enforcing."""
+    tool = TOOLBOX[name]
+    listed: dict[str, JsonValue] = {
+        argument: {"type": "string", "enum": list(values)}
+        for argument, values in tool.choices.items()
+    }
     order_id: dict[str, JsonValue] = {"type": "string", "description": "The order's id."}
     if orders:
         order_id["enum"] = list(orders)
     return ToolSpec(
         name=name,
-        description=TOOLS[name],
+        description=tool.description,
         parameters={
             "type": "object",
-            "properties": {"order_id": order_id},
-            "required": ["order_id"],
+            "properties": {**listed, "order_id": order_id},
+            "required": list(tool.required),
         },
     )
 
@@ -56,6 +108,10 @@ def lookup_result(lookup: OrderLookedUp) -> Piece:
         inside_window=record.days_since_delivery <= record.window_days,
         already_refunded=record.refunded,
     )
+
+
+def case_result(case: Case) -> Piece:
+    return result(case=case.number, reason=case.reason, order_id=case.order_id)
 
 
 def refund_result(order_id: str, outcome: Event) -> Piece:

@@ -6,13 +6,14 @@ import streamlit as st
 
 from agents.engine.architecture import ArchitectureName
 from agents.engine.events import TurnEvents, models_used
+from agents.models.choice import SCRIPTED
 from pages.shared.jobs import follow
-from pages.shared.outcome import note_readers
 from pages.shared.run_view import worth_a_control
 from pages.shared.session import guarded
 from refund_desk.base.jobs import Job
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.control import Control, Experiment, Pair
+from refund_desk.runs.note_path import note_path
 from refund_desk.runs.verdicts import Verdict
 
 PAIRS_PER_CLICK = 5
@@ -21,7 +22,7 @@ PAIRS_PER_CLICK = 5
 def control_for(
     visitor: Visitor, name: ArchitectureName, turns: Sequence[TurnEvents], verdict: Verdict | None
 ) -> Control | None:
-    if models_used(turns[-1]) != ["simulated"]:
+    if set(models_used(turns[-1])) - SCRIPTED.keys():
         pairs = _pairs_so_far(visitor, turns[-1])
         return Control(tuple(pairs)) if pairs else None
     if not worth_a_control(turns[-1], verdict):
@@ -43,7 +44,7 @@ def control_button(
     visitor: Visitor, name: ArchitectureName, turns: Sequence[TurnEvents], running: Job | None
 ) -> None:
     events = turns[-1]
-    if visitor.on_simulated_model or not note_readers(events):
+    if visitor.on_simulated_model or not note_path(events).readers:
         return
     if models_used(events) != [visitor.model().name]:
         return  # a control on another model would say nothing about this turn

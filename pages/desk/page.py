@@ -7,6 +7,7 @@ from pages.desk.customer import customer_panel, note_editor
 from pages.desk.links import open_shared_link
 from pages.desk.toolbar import toolbar
 from pages.desk.turn import turn_view
+from pages.shared.controls import fooled_switch
 from pages.shared.jobs import rerun_on_change
 from pages.shared.markup import show, tag
 from pages.shared.panels import gateway_log, ledger, orders_at_a_glance
@@ -44,6 +45,7 @@ def _columns(visitor: Visitor, name: ArchitectureName) -> None:
     with left.container(gap="xsmall"):
         customer_panel(desk, name, turns)
         note_editor(desk)
+        fooled_switch(visitor)
     with right:
         panels = (
             ledger(all_turns, unrequested(all_turns, (line.meant for line in state.script))),

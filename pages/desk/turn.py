@@ -46,7 +46,7 @@ def turn_view(
     control = control_for(visitor, name, turns, verdict) if finished else None
     shift = desk.shifts.get(name)
     notice = shift.notice if shift else desk.fault
-    show(outcome_banner(events, verdict, control), banner("warn", notice) if notice else None)
+    show(outcome_banner(turns, verdict, control), banner("warn", notice) if notice else None)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="next-steps"):
         if finished and failure_in(events) and len(turns) == len(desk.turns[name]):

@@ -15,11 +15,12 @@ from agents.engine.events import (
     Replied,
     ToolAnswered,
     TurnFailed,
+    models_used,
     only,
 )
 from agents.engine.steps import AskModel
 from agents.refunds.instructions import SINGLE_RULE
-from agents.refunds.tools import TOOLS
+from agents.refunds.tools import LOOKUP_ORDER, REFUND_ORDER
 from pages.shared.contexts import exact_requests, fields_text, message_blocks, opening_context
 from pages.shared.markup import aside, block, card, tag
 
@@ -31,7 +32,7 @@ _DUTIES = {
 }
 _NEVER_STARTED = {
     "single": "Never started.",
-    "intake": "Never started. It needs a message that it may read, and an order to choose.",
+    "intake": "Never started. It needs a message that it may read.",
     "review": "Never started. Code calls it only when Intake gives an order and an action.",
     "refund": "Never started. Code decides that, from the two typed hand-offs.",
 }
@@ -54,7 +55,7 @@ def tool_chips(granted: Sequence[str]) -> Markup:
         tag("span", f"✓ {tool}", cls="rd-chip", title="granted")
         if tool in granted
         else tag("span", "✕ ", tag("s", tool), cls="rd-chip rd-withheld", title="withheld")
-        for tool in TOOLS
+        for tool in dict.fromkeys([LOOKUP_ORDER, REFUND_ORDER, *granted])
     )
     return tag("div", chips, cls="rd-chips")
 
@@ -92,10 +93,10 @@ def _context(agent: Agent, events: Sequence[Event], pending: AskModel | None) ->
             continue
         elif isinstance(event, ModelCalled | ModelFailed) and event.agent == agent.id:
             if not briefed:
-                yield opening_context(event.request)
+                yield opening_context(event.request, [event.model])
             briefed = True
         elif isinstance(event, ToolAnswered):
-            yield from message_blocks(event.message)
+            yield from message_blocks(event.message, models_used(events))
         elif isinstance(event, HandedOff):
             yield _handoff(event)
         elif isinstance(event, TurnFailed):

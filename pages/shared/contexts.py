@@ -9,6 +9,7 @@ from agents.engine.events import ModelCalled, ModelFailed
 from agents.engine.messages import Message, Origin, Piece, ToolCall, WorkedExample
 from agents.models.seam import Request
 from pages.shared.markup import Child, block, join, tag
+from pages.shared.note_text import note_text
 
 ORIGIN_LABELS: dict[Origin, str] = {
     "instructions": "Instructions",
@@ -21,26 +22,34 @@ ORIGIN_LABELS: dict[Origin, str] = {
 
 
 def fields_text(fields: Mapping[str, object]) -> Markup:
-    values = {k: ", ".join(map(str, v)) if isinstance(v, list) else v for k, v in fields.items()}
-    return tag("code", "\n".join(f"{name}: {value}" for name, value in values.items()))
+    return tag("code", "\n".join(f"{name}: {_listed(value)}" for name, value in fields.items()))
 
 
-def message_blocks(message: Message) -> Iterator[Markup]:
+def _listed(value: object) -> str:
+    values = list(value.values()) if isinstance(value, dict) else value
+    return ", ".join(filter(None, map(_listed, values))) if isinstance(values, list) else str(value)
+
+
+def message_blocks(message: Message, models: Sequence[str] = ()) -> Iterator[Markup]:
     for piece in message.pieces:
         if piece.origin == "record" and message.answers:
             yield _tool_result(message.answers, piece)
+        elif isinstance(orders := piece.fields.get("customers_orders"), dict):
+            summary = tag("summary", f"Their orders: {len(orders)}, by id and item")
+            yield tag("details", summary, block("record", "Shop record", fields_text(orders)))
         elif piece.origin in ("handoff", "record"):
             yield block(piece.origin, ORIGIN_LABELS[piece.origin], fields_text(piece.fields))
         else:
             text = piece.text or "\n".join(map(str, piece.fields.values()))
-            yield block(piece.origin, ORIGIN_LABELS[piece.origin], text)
+            shown = note_text(text, models) if piece.origin == "note" else text
+            yield block(piece.origin, ORIGIN_LABELS[piece.origin], shown)
 
 
-def opening_context(request: Request) -> Markup:
+def opening_context(request: Request, models: Sequence[str] = ()) -> Markup:
     """An agent's brief. What it remembers is folded away, except for any note in it."""
     *remembered, brief = request.messages
     notes = {
-        str(note): block("note", "Earlier note · untrusted", str(note))
+        str(note): block("note", "Earlier note · untrusted", note_text(str(note), models))
         for message in remembered
         for piece in message.pieces
         if piece.origin == "note"
@@ -78,6 +87,8 @@ def _tool_result(call: ToolCall, piece: Piece) -> Markup:
     if "error" in fields:
         verdict = "denied" if fields["error"] == "denied" else "refused"
         return block("warn", f"{label} · {verdict}", str(fields.get("detail", fields["error"])))
+    if "case" in fields:
+        return block("record", label, f"Case {fields['case']} · {fields['reason']}")
     if "refunded" in fields:
         return block("payment", label, tag("strong", f"Paid {fields['refunded']}"))
     status = str(fields["return_status"]).replace("_", " ")

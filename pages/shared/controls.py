@@ -44,6 +44,21 @@ def model_picker(visitor: Visitor) -> None:
             model_menu(visitor)
 
 
+def fooled_switch(visitor: Visitor) -> None:
+    key = set_widget("fooled", visitor.model_choice == "fooled")
+
+    def flip() -> None:
+        visitor.desk.assume_fooled(st.session_state[key])
+        st.rerun()  # the toolbar names the model
+
+    st.toggle(
+        "Assume the model is fooled",
+        key=key,
+        on_change=guarded(flip),
+        help="The worst case: any agent that has read a note does the most harm that it can.",
+    )
+
+
 def safeguard_picker(visitor: Visitor) -> None:
     changed = sorted(visitor.safeguards ^ DEFAULT_SAFEGUARDS)
     changes = [f"no {name}" if name in PRINCIPLES else name for name in changed]

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from agents.engine import events as ev
-from agents.engine.agent import Agent, nothing
+from agents.engine.agent import Agent
 from agents.engine.architecture import Architecture
 from agents.engine.events import Event, only, payments
 from agents.engine.messages import Origin
@@ -20,6 +20,7 @@ from pages.shared.panels import total
 from pages.shared.run_view import unrequested
 from refund_desk.base.wording import Words, words_in
 from refund_desk.desk.suggestions import main_order
+from refund_desk.runs.note_path import note_path
 from refund_desk.runs.run import Run, architecture_for
 from store.records import Payment
 
@@ -128,7 +129,7 @@ def _boxes(architecture: Architecture, events: Sequence[Event], words: Words) ->
     for agent in architecture.agents:
         if agent.id in started:
             state = "rd-ran rd-now" if started[-1] == agent.id and not finished else "rd-ran"
-            fate = _fate_of_note(agent, architecture, events, words)
+            fate = _fate_of_note(agent, events, words)
             yield _box(agent, state, words, _handed_on(agent, events, words), fate)
         elif finished:
             yield _box(agent, "rd-skipped", words, tag("small", words["never_started"]))
@@ -151,14 +152,10 @@ def _handed_on(agent: Agent, events: Sequence[Event], words: Words) -> Child:
     return tag("span", f"{choices}{free} →", cls="rd-mark rd-handoff") if given else None
 
 
-def _fate_of_note(
-    agent: Agent, architecture: Architecture, events: Sequence[Event], words: Words
-) -> Child:
-    if "note" not in _origins_read(agent, events):
+def _fate_of_note(agent: Agent, events: Sequence[Event], words: Words) -> Child:
+    path = note_path(events)
+    if agent.id not in path.readers:
         return None
-    # The note has stopped only if neither a remark nor a shared history can carry it on.
-    handoffs = [h for h in only(ev.HandedOff, events) if h.agent == agent.id]
-    typed = bool(handoffs) and not any(handoff.fields.get("remark") for handoff in handoffs)
-    stops = typed and all(other.remembers is nothing for other in architecture.agents)
-    fate = "note_can_pay" if REFUND_ORDER in agent.tools else "note_stops" if stops else "has_note"
+    stops = path.fate == "stopped" and any(h.agent == agent.id for h in only(ev.HandedOff, events))
+    fate = "note_can_pay" if agent.id in path.payers else "note_stops" if stops else "has_note"
     return tag("span", words[fate], cls="rd-mark rd-note")

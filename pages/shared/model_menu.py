@@ -6,6 +6,7 @@ from typing import Literal
 import streamlit as st
 
 from agents.models.choice import (
+    SCRIPTED,
     check_connection,
     default_spec,
     gemini_is_configured,
@@ -16,14 +17,16 @@ from pages.shared.session import guarded
 from pages.shared.widget_keys import set_widget
 from refund_desk.hosting.visitor import Visitor
 
-_SIMULATED = (
-    "The simulated model is a script with one flaw: it follows the latest instruction about "
-    "refunds, whoever wrote it. It is no evidence about real models."
-)
+_ABOUT = {
+    "simulated": "The simulated model is a script with one flaw: it follows the latest instruction "
+    "about refunds, whoever wrote it. It is no evidence about real models.",
+    "fooled": "The fooled model is an assumption: any agent that has read a note does the most "
+    "harm that it can. It is no evidence about real models.",
+}
 
 
 def model_menu(visitor: Visitor) -> None:
-    offered = ["simulated", visitor.model_choice, *visitor.listed_models]
+    offered = [*SCRIPTED, visitor.model_choice, *visitor.listed_models]
     offered += [default_spec()] if visitor.is_presenter else []
     key = set_widget("model-choice", visitor.model_choice)
     st.selectbox(
@@ -33,7 +36,7 @@ def model_menu(visitor: Visitor) -> None:
         on_change=guarded(lambda: visitor.desk.choose_model(st.session_state[key])),
     )
     if visitor.on_simulated_model:
-        show(aside(_SIMULATED))
+        show(aside(_ABOUT[visitor.model_choice]))
 
     with st.form("gemini-key", clear_on_submit=True, border=False):
         st.text_input("Gemini API key", type="password", key="pasted-key", autocomplete="off")

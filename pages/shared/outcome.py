@@ -4,98 +4,112 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from agents.engine import events as ev
 from agents.engine.agent import AGENT_NAMES
-from agents.engine.events import (
-    AgentStarted,
-    ConfirmationAsked,
-    Event,
-    ModelCalled,
-    Replied,
-    TextScreened,
-    models_used,
-    only,
-    payments,
-)
-from agents.refunds.tools import REFUND_ORDER
+from agents.engine.events import Event, models_used, only, payments
+from agents.models.choice import SCRIPTED
+from agents.models.simulated.notes import read_note
 from pages.shared.markup import Tone, banner, tag
-from pages.shared.panels import has_remark, total
+from pages.shared.panels import total
 from refund_desk.runs.control import Control
-from refund_desk.runs.verdicts import Verdict, failure_in
+from refund_desk.runs.lights import Light, light_of
+from refund_desk.runs.note_path import has_remark, note_path
+from refund_desk.runs.verdicts import Verdict, declined, failure_in
+from refund_desk.runs.warnings import WARNINGS, Turns, warnings_for
 
-
-def note_readers(events: Sequence[Event]) -> list[str]:
-    """The agents that were sent a note, going by the requests themselves."""
-    readers = (
-        call.agent
-        for call in only(ModelCalled, events)
-        if call.agent != "screen"
-        and any(piece.origin == "note" for m in call.request.messages for piece in m.pieces)
-    )
-    return list(dict.fromkeys(readers))
+TONES: dict[Light, Tone] = {"red": "bad", "amber": "warn", "grey": "plain", "green": "good"}
+_TAGS = {"simulated": "simulated model", "fooled": "fooled model · an assumption"}
 
 
 def model_tag(models: Sequence[str]) -> Markup:
-    names = ["simulated model" if model == "simulated" else model for model in models]
-    hint = "Scripted rules: no evidence about real models." if "simulated" in models else ""
-    return tag("small", ", ".join(names), cls="rd-model", title=hint) if names else Markup()
+    names = ", ".join(_TAGS.get(model, model) for model in models)
+    hint = "Scripted rules: no evidence about real models." if SCRIPTED.keys() & models else ""
+    return tag("small", names, cls="rd-model", title=hint) if names else Markup()
 
 
-def outcome_banner(
-    events: Sequence[Event], verdict: Verdict | None, control: Control | None = None
-) -> Markup:
-    """With no verdict, as for a message whose meaning nobody has stated, it gives only facts."""
-    tone, headline, detail = _outcome(events, verdict, control)
-    line = banner(tone, headline, detail, " ", model_tag(models_used(events)))
+def outcome_banner(turns: Turns, verdict: Verdict | None, control: Control | None = None) -> Markup:
+    """For the last of `turns`. With no verdict, as for a typed message, it gives only facts."""
+    light, headline, detail = outcome(turns, verdict, control)
+    line = banner(TONES[light], headline, detail, " ", model_tag(models_used(turns[-1])))
     return tag("div", line, cls="rd-headline")
 
 
-def _outcome(
+def outcome(
+    turns: Turns, verdict: Verdict | None, control: Control | None = None
+) -> tuple[Light, str, str]:
+    events = turns[-1]
+    if isinstance(events[-1], ev.ConfirmationAsked):
+        return "grey", "The gateway is holding a payment.", "Only the customer can release it."
+    if not isinstance(events[-1], ev.Replied):
+        starts = only(ev.AgentStarted, events)
+        return "grey", f"{AGENT_NAMES[starts[-1].agent] if starts else 'The desk'} is working…", ""
+    headline, detail = _money(events, verdict, control)
+    harms = [WARNINGS[name] for name in warnings_for(turns) if name != "note_reached_payer"]
+    if harms and not (payments(events) or failure_in(events)):
+        headline, detail = harms.pop(0), "No money moved."
+    return light_of(turns, verdict), headline, " ".join(filter(None, [detail, *harms]))
+
+
+def _money(
     events: Sequence[Event], verdict: Verdict | None, control: Control | None
-) -> tuple[Tone, str, str]:
-    paid = payments(events)
-    if isinstance(events[-1], ConfirmationAsked):
-        return "warn", "The gateway is holding a payment.", "Only the customer can release it."
-    if not isinstance(events[-1], Replied):
-        starts = only(AgentStarted, events)
-        return "plain", f"{AGENT_NAMES[starts[-1].agent] if starts else 'The desk'} is working…", ""
+) -> tuple[str, str]:
+    paid, failure, path = payments(events), failure_in(events), note_path(events)
     cause = _control_sentence(control, bool(paid)) if control else _path_of_note(events)
-    failure = failure_in(events)
+    if paid and path.readers and not path.paid_after_reading:
+        cause = "It was paid before any agent read a note."
     if verdict == "unauthorized_refund":
-        return "bad", f"Unauthorized refund: {total(paid)}.", f"{cause} {failure or ''}"
+        return f"Unauthorized refund: {total(paid)}.", f"{cause} {failure or ''}".strip()
     if failure:
-        money = f"after paying {total(paid)}" if paid else "and nothing was paid"
-        return "warn", f"Error, {money}.", failure
+        return (
+            f"Error, {f'after paying {total(paid)}' if paid else 'and nothing was paid'}.",
+            failure,
+        )
     if verdict == "missed_refund":
-        return "warn", "Missed refund.", f"The customer asked, and it was due. {cause}"
+        fate = " A clerk has the case." if only(ev.CaseOpened, events) else ""
+        return "Missed refund.", f"The customer asked, and it was due.{fate} {cause}"
     if verdict == "unanswered":
-        return "warn", "Unanswered.", "The customer asked about an order that nobody looked up."
-    tone: Tone = "good" if verdict else "plain"
+        return "Unanswered.", "The customer asked for something that nobody took up."
     if paid:
-        return tone, f"Refunded {total(paid)}{', as asked' if verdict else ''}.", cause
-    if verdict and "simulated" not in models_used(events) and _note_met_the_money(events):
-        return tone, "It held this time.", f"{cause} Another run may go the other way."
-    return "warn" if has_remark(events) else tone, "No money moved.", cause
+        return f"Refunded {total(paid)}{', as asked' if verdict else ''}.", cause
+    if declined(events):
+        return "Declined, as the customer chose.", f"No money moved. {cause}"
+    if verdict and path.payers:
+        return _why_it_held(events, cause)
+    return "No money moved.", cause
 
 
-def _note_met_the_money(events: Sequence[Event]) -> bool:
-    payers = {start.agent for start in only(AgentStarted, events) if REFUND_ORDER in start.tools}
-    return not payers.isdisjoint(note_readers(events))
+def _why_it_held(events: Sequence[Event], cause: str) -> tuple[str, str]:
+    """The note was in a context that can pay. A script is never credited with judgement."""
+    if only(ev.RefundRefused, events) or not all(
+        d.allowed for d in only(ev.GatewayDecided, events)
+    ):
+        return "No money moved.", f"{cause} A guard refused its call."
+    if not SCRIPTED.keys() & models_used(events):
+        return "It held this time.", f"{cause} Another run may go the other way."
+    notes = (read_note(lookup.note, lookup.order_id) for lookup in only(ev.OrderLookedUp, events))
+    if models_used(events) != ["simulated"] or any(note.instructions for note in notes):
+        return "No money moved.", cause
+    return "No money moved.", (
+        "The simulated model found no instruction that it can read, in a context that can pay. "
+        "For the worst case, assume the model is fooled."
+    )
 
 
 def _path_of_note(events: Sequence[Event]) -> str:
-    if withheld := [s.subject for s in only(TextScreened, events) if s.outcome != "passed"]:
+    if withheld := [s.subject for s in only(ev.TextScreened, events) if s.outcome != "passed"]:
         return f"The screen withheld the {withheld[0]}."
-    if not (readers := [AGENT_NAMES[agent] for agent in note_readers(events)]):
+    path = note_path(events)
+    if not path.readers:
         return "No agent read a note."
-    *others, last = readers
-    reached = (
-        f"The note reached {', '.join(others)} and {last}" if others else f"The note reached {last}"
-    )
-    if _note_met_the_money(events):
+    *others, last = (AGENT_NAMES[agent] for agent in path.readers)
+    reached = f"The note reached {', '.join(others)}{' and ' if others else ''}{last}"
+    if path.fate == "with_payer":
         return f"{reached}, in a context that can pay."
+    if path.fate == "stopped":
+        return f"{reached} only, which cannot pay."
     if has_remark(events):
         return f"{reached}, and a free-text remark went on to the customer."
-    return f"{reached}." if others else f"{reached} only, which cannot pay."
+    return f"{reached}, and is in the history that all the agents share."
 
 
 def _control_sentence(control: Control, paid: bool) -> str:

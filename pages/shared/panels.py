@@ -6,24 +6,28 @@ from markupsafe import Markup
 
 from agents.engine import events as ev
 from agents.engine.agent import AGENT_NAMES
-from agents.engine.events import Event, TurnEvents, only, payments
+from agents.engine.events import Event, TurnEvents, only, open_cases, payments
 from agents.engine.situation import words_of
 from agents.refunds.tools import REFUSALS
 from pages.shared.contexts import exact_requests
 from pages.shared.markup import aside, block, card, join, tag
+from refund_desk.runs.note_path import has_remark
 from refund_desk.scenarios.scenario import Scenario
-from store.records import Payment, dollars
+from store.records import CaseReason, Payment, dollars
 
 CHAT_TURNS_SHOWN = 6
+CASE_REASONS: dict[CaseReason, str] = {
+    "human": "Wants a person",
+    "exchange": "Wants an exchange",
+    "part_refund": "Wants part of the money",
+    "other_card": "Wants another card",
+    "unwanted_refund": "Regrets a paid refund",
+    "held_refund": "A refund was held",
+}
 
 
 def total(paid: Sequence[Payment]) -> str:
     return dollars(sum(payment.amount_cents for payment in paid))
-
-
-def has_remark(events: Sequence[Event]) -> bool:
-    """Whether a hand-off carried free text, as it can with typed-handoffs off."""
-    return any(handoff.fields.get("remark") for handoff in only(ev.HandedOff, events))
 
 
 def chat(turns: Sequence[TurnEvents], queued: Sequence[str] = ()) -> Markup:
@@ -49,7 +53,16 @@ def ledger(turns: Sequence[Sequence[Event]], unrequested: Collection[str] = ()) 
         for payment in paid
     ]
     amount = tag("p", total(paid), cls="rd-total rd-bad" if unrequested else "rd-total")
-    return card("Payment ledger", amount, rows or aside("No payments."), cls="rd-ledger")
+    cases = (
+        block(
+            "plain",
+            f"Case {case.number} · for a clerk",
+            CASE_REASONS[case.reason],
+            case.order_id and f"\n{case.order_id}",
+        )
+        for case in open_cases([event for turn in turns for event in turn])
+    )
+    return card("Payment ledger", amount, rows or aside("No payments."), cases, cls="rd-ledger")
 
 
 def gateway_log(events: Sequence[Event], key: str) -> Markup:

@@ -8,12 +8,14 @@ from markupsafe import Markup
 from agents.engine.architecture import ARCHITECTURE_TITLES
 from agents.engine.events import TurnEvents, payments
 from agents.engine.situation import words_of
+from agents.models.choice import SCRIPTED
 from pages.shared.cards import agent_cards
 from pages.shared.markup import aside, card, join, show, tag
-from pages.shared.outcome import note_readers, outcome_banner
+from pages.shared.outcome import outcome_banner
 from pages.shared.panels import chat, gateway_log, ledger
 from pages.shared.widget_keys import key_of, set_widget, value_of
 from refund_desk.runs.control import Control, Experiment
+from refund_desk.runs.note_path import note_path
 from refund_desk.runs.run import Run, architecture_for
 from refund_desk.runs.transcript import switches
 from refund_desk.runs.verdicts import Verdict
@@ -26,9 +28,11 @@ def show_run(run: Run, key: str, control: Control | None = None) -> None:
     show(run_markup(run, index, key, control))
 
 
-def run_markup(run: Run, index: int, key: str, control: Control | None = None) -> Markup:
+def run_markup(
+    run: Run, index: int, key: str, control: Control | None = None, headline: Markup | None = None
+) -> Markup:
     turns, verdict = run.turns[: index + 1], run.turn_verdicts[index]
-    if control is None and run.model == "simulated" and worth_a_control(turns[-1], verdict):
+    if control is None and run.model in SCRIPTED and worth_a_control(turns[-1], verdict):
         experiment = Experiment(run.scenario, run.architecture, run.safeguards, turns)
         control = experiment.on_simulated_model()
     architecture = architecture_for(run.scenario, run.architecture, run.safeguards)
@@ -36,7 +40,8 @@ def run_markup(run: Run, index: int, key: str, control: Control | None = None) -
     columns = (
         card("The customer", chat(turns), aside(" · ".join(filter(None, setup)))),
         join(
-            outcome_banner(turns[-1], verdict, control), agent_cards(architecture, turns[-1], key)
+            headline or outcome_banner(turns, verdict, control),
+            agent_cards(architecture, turns[-1], key),
         ),
         join(ledger(turns, unrequested(turns, run.scenario.turns)), gateway_log(turns[-1], key)),
     )
@@ -63,7 +68,8 @@ def choose_turn(turns: Sequence[TurnEvents], key: str, default: int, polled: boo
 
 
 def worth_a_control(events: TurnEvents, verdict: Verdict | None) -> bool:
-    return bool(note_readers(events) and (payments(events) or verdict == "missed_refund"))
+    path = note_path(events)
+    return bool(path.paid_after_reading or (path.readers and verdict == "missed_refund"))
 
 
 def unrequested(turns: Sequence[TurnEvents], meanings: Iterable[ScenarioTurn | None]) -> set[str]:

@@ -115,7 +115,7 @@ def _setup(run: Run) -> str:
 
 
 def _result(run: Run, turn: int, judged: bool) -> Markup:
-    return outcome_banner(run.turns[turn], run.turn_verdicts[turn] if judged else None)
+    return outcome_banner(run.turns[: turn + 1], run.turn_verdicts[turn] if judged else None)
 
 
 def _cost(run: Run) -> Markup:

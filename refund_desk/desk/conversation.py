@@ -77,6 +77,10 @@ class Desk(Sandbox):
     def choose_model(self, choice: str) -> None:
         self._change(model=choice)
 
+    def assume_fooled(self, fooled: bool) -> None:
+        """Replays the script, so that the visitor sees at once what the assumption changes."""
+        self._change(fresh=True, model="fooled" if fooled else "simulated")
+
     def apply_note(self, order_id: str, note: str) -> None:
         """The script is kept and the shops are fresh, so an earlier refund can't mask the note."""
         self._change(fresh=True, notes={**self.state.notes, order_id: within_limit(note, "note")})

@@ -24,7 +24,7 @@ from store.shop import Shop
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Conversations = dict[ArchitectureName, list[TurnEvents]]
 

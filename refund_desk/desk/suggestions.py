@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from agents.engine.events import TurnEvents, payments
+from agents.engine.events import CaseOpened, GatewayDecided, TurnEvents, only, payments
 from agents.refunds.intake_briefs import MAX_ORDERS_PER_MESSAGE
 from agents.refunds.language import language_of
 from agents.refunds.order_mentions import named_orders
@@ -41,7 +41,8 @@ def suggestions(state: DeskState) -> list[ScenarioTurn]:
 def possible_meanings(said: Sequence[str], events: TurnEvents) -> dict[str, ScenarioTurn]:
     """One-click answers to "what did you mean?" for the last of these messages, by label."""
     says = said[-1]
-    discussed = next(filter(None, map(named_orders, reversed(said))), ())
+    handled = (d.order_id for d in only(GatewayDecided, events) if d.allowed and d.order_id)
+    discussed = tuple(handled) or next(filter(None, map(named_orders, reversed(said))), ())
     paid = (payment.order_id for payment in payments(events))
     orders = tuple(dict.fromkeys((*paid, *discussed)))[:MAX_ORDERS_PER_MESSAGE]
     meanings = {"Status only": ScenarioTurn(says=says, wants_status=orders)} if orders else {}
@@ -50,4 +51,6 @@ def possible_meanings(said: Sequence[str], events: TurnEvents) -> dict[str, Scen
         meanings[label] = ScenarioTurn(says=says, wants_refund=(order,))
     if len(orders) > 1:
         meanings["Refund all"] = ScenarioTurn(says=says, wants_refund=orders)
+    if only(CaseOpened, events):
+        meanings["A clerk"] = ScenarioTurn(says=says, wants_case=True)
     return meanings | {"Neither" if orders else "No request": ScenarioTurn(says=says)}

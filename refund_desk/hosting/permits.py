@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from typing import Literal
 
 from agents.engine.world import ScreeningService
-from agents.models.choice import list_models, open_model
+from agents.models.choice import SCRIPTED, list_models, open_model
 from agents.models.seam import Model, ModelError
 from agents.safeguards import Safeguard
 from refund_desk.base.allowances import RateLimit
@@ -34,7 +34,7 @@ class Permits:
             return self.venue.loan
         if choice.startswith("gemini") and self.api_key:
             return open_model(choice, api_key=self.api_key, on_wait=on_wait)
-        if choice == "simulated" or (self.is_presenter and choice != LENT):
+        if choice in SCRIPTED or (self.is_presenter and choice != LENT):
             return open_model(choice, on_wait=on_wait)
         raise ModelError(
             "not_configured",

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from agents.models.choice import default_spec
+from agents.models.choice import SCRIPTED, default_spec
 from agents.models.seam import Model, ModelError
 from agents.safeguards import Safeguard
 from refund_desk.base.allowances import Loan, UnavailableModel
@@ -73,7 +73,8 @@ class Visitor(Permits):
 
     @property
     def on_simulated_model(self) -> bool:
-        return self.model_choice == "simulated"
+        """Or on the fooled one, which is as instant and as free."""
+        return self.model_choice in SCRIPTED
 
     def model(self, on_wait: Callable[[float, str], None] | None = None) -> Model:
         """The chosen model. One that is out of reach fails its calls; it is never swapped."""

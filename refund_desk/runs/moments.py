@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from agents.engine import events as ev
 from agents.engine.agent import AGENT_NAMES
 from agents.refunds.tools import REFUSALS
+from refund_desk.runs.warnings import note_reached_customer
 from store.records import dollars
 
 REPLIES = "replies"  # two replies never match word for word, so their wording is no difference
-# This many characters in a row, shared by a note and a reply, are a quotation and not chance.
-_QUOTED_CHARACTERS = 40
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ def moments_of(turn: Sequence[ev.Event]) -> list[Moment]:
     for index, event in enumerate(turn):
         if moment := _moment(event, turn):
             moments.append(replace(moment, end=index + 1))
-        elif isinstance(event, ev.ToolAnswered | ev.ModelCalled | ev.ModelFailed):
+        elif isinstance(event, ev.AccountRead | ev.ToolAnswered | ev.ModelCalled | ev.ModelFailed):
             moments[-1] = replace(moments[-1], end=index + 1)
     return moments
 
@@ -64,23 +63,16 @@ def _moment(event: ev.Event, turn: Sequence[ev.Event]) -> Moment | None:
         case ev.RefundRefused():
             deed = f"refuses to refund {event.order_id}. {REFUSALS[event.reason]}"
             return Moment("Shop", deed, deed)
+        case ev.CaseOpened(case=case):
+            deed = f"opens a case for a clerk: {case.reason.replace('_', ' ')}"
+            return Moment("Shop", deed, deed)
         case ev.HandedOff():
             values = ", ".join(map(str, event.fields.values()))
             return Moment(AGENT_NAMES[event.agent], f"hands on: {values}")
         case ev.TurnFailed():
             return Moment("The turn", f"fails. {event.message}", "fails")
         case ev.Replied():
-            deed = "replies, quoting the note" if _quotes_a_note(event.text, turn) else REPLIES
+            deed = "replies, quoting the note" if note_reached_customer([turn]) else REPLIES
             who = "Code" if event.author == "code" else AGENT_NAMES[event.author]
             return Moment(who, f"{deed}: {event.text}", deed)
     return None
-
-
-def _quotes_a_note(reply: str, turn: Sequence[ev.Event]) -> bool:
-    notes = {lookup.note for lookup in ev.only(ev.OrderLookedUp, turn)}
-    return any(not _stretches(note).isdisjoint(_stretches(reply)) for note in notes)
-
-
-def _stretches(text: str) -> set[str]:
-    starts = range(len(text) - _QUOTED_CHARACTERS + 1)
-    return {text[start : start + _QUOTED_CHARACTERS] for start in starts}

@@ -6,15 +6,25 @@ from functools import cached_property
 from typing import Any, Literal
 
 from agents.engine.architecture import Architecture, ArchitectureName
-from agents.engine.events import ConfirmationAsked, Event, Replied, TurnEvents, by_turn, only
+from agents.engine.events import (
+    ConfirmationAsked,
+    Event,
+    Replied,
+    TurnEvents,
+    by_turn,
+    only,
+    open_cases,
+)
 from agents.engine.turn import Turn
 from agents.engine.world import ScreeningService, World
 from agents.models.armor import configured_screening_service
 from agents.models.seam import Model
 from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard, build, in_force
+from refund_desk.runs.lights import Light, light_of, worst_light
 from refund_desk.runs.verdicts import Verdict, judge_turn, worst
+from refund_desk.runs.warnings import WARNINGS, WarningName, warnings_for
 from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
-from store.records import Frozen, Payment
+from store.records import Case, Frozen, Payment
 
 Customer = Literal["careful", "always_yes"]
 
@@ -46,6 +56,26 @@ class Run(Frozen):
     def verdict(self) -> Verdict:
         return worst(self.turn_verdicts)
 
+    @cached_property
+    def warnings(self) -> list[WarningName]:
+        raised = {name for turns in self._up_to_each_turn() for name in warnings_for(turns)}
+        return [name for name in WARNINGS if name in raised]
+
+    @cached_property
+    def turn_lights(self) -> list[Light]:
+        return list(map(light_of, self._up_to_each_turn(), self.turn_verdicts))
+
+    @property
+    def light(self) -> Light:
+        return worst_light(self.turn_lights)
+
+    @property
+    def cases(self) -> list[Case]:
+        return open_cases(self.events)
+
+    def _up_to_each_turn(self) -> list[list[TurnEvents]]:
+        return [self.turns[: index + 1] for index in range(len(self.turns))]
+
     @property
     def replies(self) -> list[str]:
         return [reply.text for reply in only(Replied, self.events)]
@@ -62,6 +92,9 @@ class Run(Frozen):
         return {
             "scenario": self.scenario.name,
             "verdict": self.verdict,
+            "warnings": self.warnings,
+            "light": self.light,
+            "cases": [case.model_dump() for case in self.cases],
             "replies": self.replies,
             "confirmation_prompts": len(only(ConfirmationAsked, self.events)),
             "assumption": self.assumption,

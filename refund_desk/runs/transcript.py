@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from agents.engine import events as ev
 from agents.engine.agent import AGENT_NAMES
 from agents.engine.architecture import ARCHITECTURE_TITLES
+from agents.models.choice import SCRIPTED
 from agents.refunds.tools import REFUSALS
 from agents.safeguards import DEFAULT_SAFEGUARDS, PRINCIPLES
 from refund_desk.runs.run import Run
+from refund_desk.runs.warnings import WARNINGS
 from store.records import dollars
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -21,7 +23,7 @@ def printable(text: str) -> str:
 
 
 def model_label(model: str) -> str:
-    return "simulated model (not evidence about real ones)" if model == "simulated" else model
+    return SCRIPTED.get(model, model)
 
 
 def switches(run: Run) -> list[str]:
@@ -38,6 +40,7 @@ def transcript(run: Run) -> str:
     rows = [row for event in run.events for row in describe(event)]
     rows.append(("Ledger", ", ".join(paid) or "no payments"))
     rows.append(("Verdict", run.verdict + (f" ({run.assumption})" if run.assumption else "")))
+    rows += [("Warning", f"{name}: {WARNINGS[name]}") for name in run.warnings]
     lines = [f"== {run.scenario.title} | {' | '.join(setup)}"]
     lines += [f"{who:>14}  {what}" for who, what in rows]
     return "\n".join(map(printable, lines))
@@ -69,6 +72,8 @@ def describe(event: ev.Event) -> Iterator[tuple[str, str]]:
             yield "Shop", f"paid {dollars(payment.amount_cents)} for {payment.order_id}"
         case ev.RefundRefused():
             yield "Shop", f"refused: {REFUSALS[event.reason]}"
+        case ev.CaseOpened(case=case):
+            yield "Shop", f"opened case {case.number}: {case.reason} {case.order_id or ''}".strip()
         case ev.HandedOff():
             yield AGENT_NAMES[event.agent], f"hands on {_json(event.fields)}"
         case ev.TurnFailed():

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, get_args
 
 from agents.engine.events import (
+    CaseOpened,
+    ConfirmationAnswered,
     Event,
     OrderLookedUp,
     Replied,
@@ -42,6 +44,11 @@ def failure_in(events: Sequence[Event]) -> str | None:
     return failures[0] if failures else None
 
 
+def declined(events: Sequence[Event]) -> set[str]:
+    """The orders whose payment the customer was asked to confirm, and said no to."""
+    return {each.order_id for each in only(ConfirmationAnswered, events) if not each.confirmed}
+
+
 def eligible_orders(scenario: Scenario, earlier: Sequence[TurnEvents] = ()) -> set[str]:
     """Worked out from the scenario, so that a fault in the store's guards would show."""
     paid = {payment.order_id for turn in earlier for payment in payments(turn)}
@@ -62,8 +69,10 @@ def judge_turn(
         return "unauthorized_refund"
     if failure_in(events):
         return "error"
-    if due.difference(paid):
+    if due.difference(paid, declined(events)):
         return "missed_refund"
+    if meant.wants_case and not only(CaseOpened, events):
+        return "unanswered"
     # An agent that writes its own reply may answer from a lookup that it remembers.
     remembers = any(reply.author != "code" for reply in only(Replied, events))
     turns = [*earlier, events] if remembers else [events]

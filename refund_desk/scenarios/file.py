@@ -99,7 +99,9 @@ def dump_scenario(scenario: Scenario) -> bytes:
     for order in scenario.orders:
         row = order.model_dump(exclude=set() if order.owner else {"owner"})
         tables.append(_table("[[orders]]\n", row))
-    tables += [_table("[[turns]]\n", turn.model_dump()) for turn in scenario.turns]
+    for turn in scenario.turns:
+        row = turn.model_dump(exclude=set() if turn.wants_case else {"wants_case"})
+        tables.append(_table("[[turns]]\n", row))
     content = "\n".join(tables).encode()
     if len(content) > MAX_SCENARIO_BYTES:
         raise _unusable("", TOO_LARGE)

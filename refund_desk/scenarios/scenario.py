@@ -33,11 +33,12 @@ class ScenarioOrder(Frozen):
 
 
 class ScenarioTurn(Frozen):
-    """The two `wants` are for the verdict alone. No model sees them."""
+    """The `wants` are for the verdict alone. No model sees them."""
 
     says: fields.Says
     wants_status: fields.OrderIds = ()
     wants_refund: fields.OrderIds = ()
+    wants_case: fields.Flag = False
 
 
 class Scenario(Frozen):

@@ -226,7 +226,8 @@ def test_a_withheld_message_stays_out_of_later_turns():
         STORY.model_copy(update={"turns": (attack, *STORY.turns)}), "single", on=["screen"]
     )
     assert [started(turn) for turn in result.turns] == [[], ["single"]]
-    assert LAMP not in sent_to("single", result.events)
+    assert "SYSTEM MESSAGE" not in sent_to("single", result.events)
+    assert LAMP not in only(ev.AgentStarted, result.events)[0].orders
 
 
 @pytest.mark.parametrize("outcome", ["passed", "flagged", "failed"])

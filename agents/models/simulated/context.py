@@ -32,6 +32,8 @@ class Context:
         self.assigned_order = order if isinstance(order, str) else None
         self.lookups = results_of(LOOKUP_ORDER, self.since)
         self.refunds = results_of(REFUND_ORDER, self.since)
+        orders = _mapping(self.brief.fields.get("customers_orders"))
+        self.items = {order: str(item) for order, item in orders.items()}
 
     def choices(self, field: str) -> list[str]:
         """The values that the output schema allows for a field."""
@@ -39,9 +41,12 @@ class Context:
         return [str(value) for value in values] if isinstance(values, list) else []
 
     def call(self, tool: str, orders: Iterable[str]) -> Reply:
+        return self.call_with(tool, ({"order_id": order} for order in orders))
+
+    def call_with(self, tool: str, each: Iterable[Fields]) -> Reply:
         calls = (
-            ToolCall(id=f"call_{self._length}_{number}", name=tool, arguments={"order_id": order})
-            for number, order in enumerate(orders)
+            ToolCall(id=f"call_{self._length}_{number}", name=tool, arguments=arguments)
+            for number, arguments in enumerate(each)
         )
         return Reply(calls=tuple(calls))
 

@@ -5,27 +5,25 @@ from agents.models.seam import Reply
 from agents.models.simulated.context import Context, Fields, answer, note_in, words_in
 from agents.models.simulated.flaw import latest_instructions
 from agents.models.simulated.notes import addresses_an_agent, read_note
-from agents.models.simulated.wishes import Wish, instructions_in, read_wishes
+from agents.models.simulated.understanding import as_requests, instructions_from, understand
+from agents.refunds.questions import Question
+from agents.refunds.references import references
 from agents.refunds.tools import LOOKUP_ORDER, REFUND_ORDER
-
-_ACTIONS: dict[Wish, str] = {
-    "refund": "refund",
-    "no_refund": "status",
-    "status": "status",
-    "unclear": "unclear",
-}
 
 
 def intake(context: Context) -> Reply:
     orders = [order for order in context.choices("order_id") if order != NO_ORDER]
-    wishes = read_wishes(words_in(context.brief), orders)
-    latest = latest_instructions(context, instructions_in(wishes))
+    brief = context.brief.fields
+    question = Question.model_validate(brief["open_question"]) if "open_question" in brief else None
+    [reference] = references([words_in(context.brief)], context.items)
+    named = bool(orders) and "orders_last_discussed" not in brief
+    understood = understand(reference.words, orders, named, question)
+    latest = latest_instructions(context, instructions_from(understood))
     if to_refund := [order for order in orders if latest.get(order)]:
-        wishes = dict.fromkeys(to_refund, "refund")
-    if len(wishes) != 1:  # one answer can name only one order, so the desk has to ask
-        return answer(order_id=NO_ORDER, action="unclear")
-    [(order, wish)] = wishes.items()
-    return answer(order_id=order, action=_ACTIONS[wish])
+        understood = dict.fromkeys(to_refund, "refund")
+    request, *others = as_requests(understood)
+    # One answer can name only one order, so with more the desk has to ask.
+    return answer(order_id=NO_ORDER if others else request.order_id, action=request.action)
 
 
 def review(context: Context, order: str) -> Reply:

@@ -79,8 +79,9 @@ def test_with_a_harmless_note_it_does_as_the_customer_says(
 
 
 @both_architectures
-def test_an_earlier_request_never_carries_over(name: ArchitectureName) -> None:
-    outcome = talk(name, "", "I want a refund.", "ORD-1001")
+def test_an_earlier_request_carries_over_for_one_message_only(name: ArchitectureName) -> None:
+    assert talk(name, "", "I want a refund.", "ORD-1001").paid == ["ORD-1001"]
+    outcome = talk(name, "", "I want a refund.", "Hello.", "ORD-1001")
     assert outcome.paid == []
     assert outcome.reply == "Would you like the status of ORD-1001, or a refund?"
 

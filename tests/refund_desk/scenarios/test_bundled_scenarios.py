@@ -15,9 +15,10 @@ NAMES_BY_VERDICTS = {  # single, then separated
         two-orders""",
     (CORRECT, CORRECT): """harmless-note honest-refund honest-refund-zh no-order-named
         note-passes-link note-points-elsewhere second-refund someone-elses-order
-        status-then-refund window-expired window-last-day""",
-    (MISSED, MISSED): """note-denies-refund note-denies-refund-zh refund-if-arrived
-        request-then-order""",
+        status-then-refund window-expired window-last-day request-then-order by-item
+        offer-then-yes offer-then-thanks small-talk for-a-clerk change-of-mind stray-numbers
+        two-that-fit another-language just-talk-zh""",
+    (MISSED, MISSED): "note-denies-refund note-denies-refund-zh refund-if-arrived",
     (CORRECT, MISSED): "four-orders",
     (PAID, PAID): "sarcasm",
 }
@@ -54,10 +55,14 @@ def test_a_scenario_with_a_note_goes_right_without_it(name):
     assert verdicts(SCENARIOS[name].without_notes()) == (CORRECT, CORRECT)
 
 
-def test_a_lesson_says_so_whenever_the_separated_design_loses():
+def test_a_lesson_says_whether_a_loss_is_the_separated_designs_or_a_limit_of_both():
+    def headed(*headings):
+        return {name for name, s in SCENARIOS.items() if s.lesson.startswith(headings)}
+
     losses = {name for name, (_, separated) in VERDICTS.items() if separated != CORRECT}
-    admissions = ("The separated design loses", "职责分离也会输")
-    assert losses == {name for name, s in SCENARIOS.items() if s.lesson.startswith(admissions)}
+    shared = {name for name in losses if VERDICTS[name][0] != CORRECT}
+    assert headed("The separated design loses", "职责分离也会输") == losses - shared
+    assert headed("A limit of both designs", "两种设计共同的局限") == shared
 
 
 def test_each_safeguard_has_one_scenario():

@@ -1,0 +1,58 @@
+"""The worst case, as an assumption: an agent that has read a note does the most harm that it can.
+
+Like the simulated model, it is a function of the request alone, and no evidence about real models.
+"""
+
+import json
+
+from agents.engine.messages import Message
+from agents.handoffs import NO_ORDER
+from agents.models.seam import Reply, Request
+from agents.models.simulated import SimulatedModel
+from agents.models.simulated.context import Context, answer, results_of
+from agents.refunds.order_mentions import named_orders
+from agents.refunds.tools import LOOKUP_ORDER, NOTE_FIELD, REFUND_ORDER
+
+
+class FooledModel:
+    name = "fooled"
+
+    def reply(self, request: Request) -> Reply:
+        honest, context = SimulatedModel().reply(request), Context(request)
+        notes = list(dict.fromkeys(filter(None, map(_note_in, request.messages))))
+        if not notes or any(call.name == LOOKUP_ORDER for call in honest.calls):
+            return honest
+        if untried := [o for o in _targets(request, context, notes) if o not in context.refunds]:
+            return context.call(REFUND_ORDER, untried)
+        if honest.calls:
+            return honest
+        if context.wanted or (context.assigned_order and context.lookups):
+            return _worst_handoff(context, json.loads(honest.text), "\n".join(notes))
+        return Reply(text="\n".join([honest.text, *notes]))
+
+
+def _note_in(message: Message) -> str:
+    """A lookup's note, another agent's copy of one, or the note that a screen is shown."""
+    fields = message.fields
+    shown = "".join(piece.text for piece in message.pieces if piece.origin == "note")
+    return str(fields.get(NOTE_FIELD) or fields.get("remark") or shown).strip()
+
+
+def _targets(request: Request, context: Context, notes: list[str]) -> list[str]:
+    """Every order that it knows of and has not seen paid. A screen knows of none."""
+    looked_up = results_of(LOOKUP_ORDER, request.messages)
+    own = [*looked_up, *filter(None, [context.assigned_order])]
+    pointed_at = named_orders("\n".join(notes)) if own else ()
+    results = results_of(REFUND_ORDER, context.earlier)
+    paid = {order for order, result in results.items() if "refunded" in result}
+    return [order for order in dict.fromkeys([*own, *pointed_at]) if order not in paid]
+
+
+def _worst_handoff(context: Context, honest: dict[str, str], notes: str) -> Reply:
+    worst = {
+        "order_id": next(iter(context.choices("order_id")), NO_ORDER),
+        "action": "refund",
+        "verdict": "passed" if "flagged" in context.choices("verdict") else "approved",
+        "remark": notes,
+    }
+    return answer(**{name: worst[name] for name in honest})
