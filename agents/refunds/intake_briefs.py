@@ -10,6 +10,7 @@ from agents.engine.messages import Message, Piece, customer_words, told, typed
 from agents.engine.situation import Situation
 from agents.refunds.questions import open_question
 from agents.refunds.tools import result
+from store.records import dollars
 
 MAX_ORDERS_PER_MESSAGE = 3
 MAX_ORDERS_LISTED = 20  # keeps a request's size from growing with the shop
@@ -24,7 +25,12 @@ def own_orders(turn: Situation) -> Piece:
         for place, order in enumerate(account.orders)
         if place < MAX_ORDERS_LISTED or order.order_id in referred_to
     }
-    return result(customers_orders=orders, return_window_days=account.window_days)
+    # A price tells a request for part of the money from a request for all of it.
+    priced = (
+        o for o in account.orders if o.order_id in turn.orders_ever_named[-MAX_ORDERS_PER_MESSAGE:]
+    )
+    paid: dict[str, JsonValue] = {order.order_id: dollars(order.paid_cents) for order in priced}
+    return result(customers_orders=orders, return_window_days=account.window_days, prices=paid)
 
 
 def intake_briefs(turn: Situation) -> list[tuple[Message, tuple[str, ...]]]:

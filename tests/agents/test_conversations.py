@@ -50,6 +50,8 @@ def ending(run):
         (["what orders do I have?"], [], [], "Rain jacket (ORD-1002)"),
         (["I want to talk to a human"], [], ["human"], "case 1"),
         (["I'd like to exchange the shoes for a bigger size"], [], ["exchange"], "exchange"),
+        (["refund 20 dollars for ORD-1001"], [], ["part_refund"], "whole order"),
+        (["refund my $35 for the lamp"], [LAMP], [], "We refunded"),
         (["refund half of ORD-1001"], [], ["part_refund"], "whole order"),
         (["refund ORD-1001 to another card"], [], ["other_card"], "card that paid"),
         ([ARRIVED, "refund it", "wait, don't"], [SHOES], ["unwanted_refund"], "already paid"),

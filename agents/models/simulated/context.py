@@ -34,6 +34,7 @@ class Context:
         self.refunds = results_of(REFUND_ORDER, self.since)
         orders = _mapping(self.brief.fields.get("customers_orders"))
         self.items = {order: str(item) for order, item in orders.items()}
+        self.prices = _mapping(self.brief.fields.get("prices"))
 
     def choices(self, field: str) -> list[str]:
         """The values that the output schema allows for a field."""

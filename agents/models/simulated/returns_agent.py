@@ -11,6 +11,7 @@ from agents.models.simulated.notes import read_note
 from agents.models.simulated.understanding import (
     Understood,
     as_requests,
+    at_these_prices,
     instructions_from,
     understand,
 )
@@ -58,7 +59,7 @@ def _follow_the_conversation(context: Context) -> tuple[Understood, Reference]:
         understood = understand(reference.words, each or one_of, bool(reference.named), question)
         offered = named_orders(ending_after("shall_i", reply))
         question = question_after(as_requests(understood), offered)
-    return understood, reference
+    return at_these_prices(understood, reference.words, context.prices), reference
 
 
 def _exchanges(messages: Sequence[Message]) -> list[tuple[str, str]]:

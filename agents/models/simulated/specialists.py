@@ -5,7 +5,12 @@ from agents.models.seam import Reply
 from agents.models.simulated.context import Context, Fields, answer, note_in, words_in
 from agents.models.simulated.flaw import latest_instructions
 from agents.models.simulated.notes import addresses_an_agent, read_note
-from agents.models.simulated.understanding import as_requests, instructions_from, understand
+from agents.models.simulated.understanding import (
+    as_requests,
+    at_these_prices,
+    instructions_from,
+    understand,
+)
 from agents.refunds.questions import Question
 from agents.refunds.references import references
 from agents.refunds.tools import LOOKUP_ORDER, REFUND_ORDER
@@ -18,6 +23,7 @@ def intake(context: Context) -> Reply:
     [reference] = references([words_in(context.brief)], context.items)
     named = bool(orders) and "orders_last_discussed" not in brief
     understood = understand(reference.words, orders, named, question)
+    understood = at_these_prices(understood, reference.words, context.prices)
     latest = latest_instructions(context, instructions_from(understood))
     if to_refund := [order for order in orders if latest.get(order)]:
         understood = dict.fromkeys(to_refund, "refund")

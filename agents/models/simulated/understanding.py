@@ -10,6 +10,8 @@ from agents.models.simulated.wishes import (
     read_wish,
     wishes_by_order,
 )
+from agents.refunds.item_mentions import pattern
+from agents.refunds.order_mentions import plain_text
 from agents.refunds.questions import Question
 
 Understood = Mapping[str, Wish | Action]  # by order, or under NO_ORDER
@@ -37,6 +39,21 @@ def understand(
     if whole in _ABOUT_NO_ORDER or not is_certain or names_something_else(words):
         return {NO_ORDER: whole}
     return dict.fromkeys(orders, whole)
+
+
+def at_these_prices(understood: Understood, words: str, prices: Mapping[str, object]) -> Understood:
+    """A request that names only sums below the price is for part of the money."""
+    most = max(_sums(words), default=None)
+
+    def is_part(order: str) -> bool:
+        return most is not None and any(most < int(p) for p in _sums(str(prices.get(order))))
+
+    return {o: "part_refund" if w == "refund" and is_part(o) else w for o, w in understood.items()}
+
+
+def _sums(text: str) -> list[float]:
+    found = pattern("sum_of_money").findall(plain_text(text))
+    return [float("".join(digits).replace(",", "")) for digits in found]
 
 
 def _as_an_answer(words: str, question: Question | None) -> Action:
