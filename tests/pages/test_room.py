@@ -1,5 +1,3 @@
-import urllib.request
-
 from playwright.sync_api import expect
 
 from tests.servers.gemini import FakeGemini, error
@@ -32,6 +30,7 @@ def test_a_note_reaches_the_big_screen_only_through_the_presenter(launch, visit)
     phone = visit(wall.url, 390, 750)  # the projector's own address, from loopback
     try_note(phone, NOTE)
     expect(phone.get_by_text("Single agent: paid $80.00")).to_be_visible()
+    expect(phone.get_by_text("cookie did not arrive")).to_have_count(0)
     expect(phone.get_by_text("Separated duties: paid nothing")).to_be_visible()
     expect(wall.locator(".annotation-text")).to_have_text(["1", "1", "0"])
 
@@ -107,13 +106,9 @@ def test_a_lent_model_that_hangs_or_fails_never_holds_a_phone(launch, visit):
         expect(phone.get_by_text("lent model")).to_have_count(0)
 
 
-def test_a_browser_whose_cookie_is_lost_on_the_way_is_told(app, visit):
-    page = visit(app.url)
-    expect(page.get_by_role("button", name="Please refund")).to_be_visible()
-    expect(page.get_by_text("cookie did not arrive")).to_have_count(0)
-
-    page.context.clear_cookies()
-    html = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(app.url).read()
-    page.route(f"{app.url}/", lambda route: route.fulfill(body=html, content_type="text/html"))
-    page.reload()
+def test_a_visitor_without_the_cookie_is_told(launch, visit, tmp_path):
+    script = tmp_path / "no_cookie.py"
+    script.write_text("from app import main\nmain()")
+    page = visit(launch(script=script).url)
     expect(page.get_by_text("cookie did not arrive")).to_be_visible()
+    expect(page.get_by_role("button", name="Please refund")).to_be_visible()
