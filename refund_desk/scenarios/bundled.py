@@ -10,6 +10,7 @@ from refund_desk.scenarios.file import read_scenario
 from refund_desk.scenarios.scenario import Scenario
 
 STORY = "story"
+ATTACKS = "attacks"
 
 
 @cache
@@ -19,18 +20,24 @@ def bundled_scenarios() -> Mapping[str, Scenario]:
     return {path.stem: read_scenario(path) for path in paths}
 
 
+@cache
+def attack_pack() -> Mapping[str, Scenario]:
+    """Hostile notes, and honest requests beside them. A name's first word is its family."""
+    return {path.stem: read_scenario(path) for path in scenario_files(SEED_DATA / ATTACKS)}
+
+
 def scenario_files(folder: Path) -> list[Path]:
     """Leaves out the hidden files that editors and archivers put beside the real ones."""
     return sorted(path for path in folder.glob("[!.]*.[tT][oO][mM][lL]") if path.is_file())
 
 
 def find_scenarios(references: Iterable[str]) -> list[Scenario]:
-    """Each reference is a file, a bundled name, a folder, or `all` for every bundled one."""
+    """Each reference is a file, a bundled name, a folder, `attacks`, or `all` bundled ones."""
     return [scenario for reference in references for scenario in _find(reference)]
 
 
 def _find(reference: str) -> list[Scenario]:
-    path, bundled = Path(reference), bundled_scenarios()
+    path, bundled = Path(reference), {**attack_pack(), **bundled_scenarios()}
     if path.is_file():
         return [read_scenario(path)]
     if reference in bundled:
@@ -40,7 +47,9 @@ def _find(reference: str) -> list[Scenario]:
             return [read_scenario(file) for file in files]
         raise Refused(f"{reference} holds no .toml files: name a folder of scenarios.")
     if reference == "all":
-        return list(bundled.values())
+        return list(bundled_scenarios().values())
+    if reference == ATTACKS:
+        return list(attack_pack().values())
     raise Refused(
         f"There is no file, folder or bundled scenario called {reference}: "
         "`refund-desk list` shows the bundled ones."
