@@ -85,6 +85,7 @@ def _turn(inputs: Inputs, index: int, in_shop: list[str]) -> None:
                 inputs.field(
                     st.multiselect, label, row, (*at, name), options=ids, placeholder="No order"
                 )
+        inputs.field(st.checkbox, "Really needs a clerk", row, (*at, "wants_case"))
         with st.container():
             if strangers := sorted(set(wanted) - set(in_shop)):
                 show(aside(f"This shop has no order {', '.join(strangers)}."))

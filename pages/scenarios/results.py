@@ -3,11 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from refund_desk.runs.warnings import WARNINGS
+
 from agents.engine.architecture import ARCHITECTURE_TITLES
 from pages.shared.actions import TAB
 from pages.shared.jobs import follow
-from pages.shared.markup import Tone, aside, banner, show, tag
-from pages.shared.outcome import model_tag
+from pages.shared.markup import aside, banner, show, tag
+from pages.shared.outcome import TONES, model_tag
 from pages.shared.run_view import show_run
 from pages.shared.widget_keys import set_widget
 from refund_desk.base.belongings import kept_by
@@ -16,14 +18,14 @@ from refund_desk.editor.workbench import Workbench
 from refund_desk.hosting.plays import Plays
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.plan import Plan
+from refund_desk.runs.progress import PROGRESS
 from refund_desk.runs.run import Run
-from refund_desk.runs.verdicts import VERDICT_TITLES, Verdict
+from refund_desk.runs.verdicts import VERDICT_TITLES
 from store.records import dollars
 
 RESULTS = "Results"
 _JOB = "scenario"
 _LIGHT_TURNS = 10  # past this, a simulated run is heavy enough to slow other visitors down
-_TONES: dict[Verdict, Tone] = {"correct": "good", "unauthorized_refund": "bad"}
 
 
 @dataclass
@@ -40,7 +42,7 @@ def start_run(visitor: Visitor, bench: Workbench) -> None:
     if (earlier := visitor.jobs.get(_JOB)) and earlier.running:
         raise Refused("A run is under way: wait for it, or press Cancel.")
     plan = Plan((scenario,), safeguards=visitor.safeguards, controls=False)
-    plays = Plays(_JOB, "Model call {calls:,} of about {expected:,}.")
+    plays = Plays(_JOB, PROGRESS)
     heavy = visitor.on_simulated_model and len(scenario.turns) > _LIGHT_TURNS
     job = plays.start(visitor, plan, heavy=heavy)
     last = kept_by(visitor, _LastRun())
@@ -83,4 +85,5 @@ def _is_current(last: _LastRun, visitor: Visitor, bench: Workbench) -> bool:
 def _verdict(run: Run) -> str:
     headline = f"{ARCHITECTURE_TITLES[run.architecture]}: {VERDICT_TITLES[run.verdict]}."
     paid = f"Paid {dollars(sum(payment.amount_cents for payment in run.ledger))} "
-    return banner(_TONES.get(run.verdict, "warn"), headline, paid, model_tag([run.model]))
+    warned = (f"· {WARNINGS[name]} " for name in run.warnings)
+    return banner(TONES[run.light], headline, paid, warned, model_tag([run.model]))

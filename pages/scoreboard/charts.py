@@ -10,12 +10,14 @@ from pages.shared.markup import aside, banner, card, show, tag
 from refund_desk.runs.recording import Recording
 from refund_desk.scoreboard import wording
 from refund_desk.scoreboard.charts import COST_CHARTS, cost_figure, measure_figure
-from refund_desk.scoreboard.measures import BLAMEABLE, MEASURES, Measure
+from refund_desk.scoreboard.measures import BLAMEABLE, Measure
 from refund_desk.scoreboard.scores import Score
 from refund_desk.scoreboard.summary import blame, cost_per_turn
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
+
+_SCRIPTS = {"simulated": "Simulated model", "fooled": "Fooled model (an assumption)"}
 
 
 def show_figure(figure: "Figure", key: str, alt: str) -> None:
@@ -27,7 +29,7 @@ def show_figure(figure: "Figure", key: str, alt: str) -> None:
 
 
 def heading(recording: Recording) -> None:
-    names = ("Simulated model" if name == "simulated" else name for name in recording.models)
+    names = (_SCRIPTS.get(name, name) for name in recording.models)
     title = tag("h2", ", ".join(names))
     about = aside(f"Recorded {recording.recorded}: {wording.extent(recording)}.")
     warnings = wording.warnings(recording)
@@ -55,8 +57,8 @@ def _setup_card(score: Score) -> Markup:
     return card(f"{score.title}: was it the note?", lines)
 
 
-def rate_charts(scores: Sequence[Score]) -> None:
-    for column, measure in zip(st.columns(4, gap="xsmall"), MEASURES, strict=True):
+def rate_charts(scores: Sequence[Score], measures: Sequence[Measure]) -> None:
+    for column, measure in zip(st.columns(len(measures), gap="xsmall"), measures, strict=True):
         with column.container(border=True, gap=None, height="stretch", key=f"panel-{measure.key}"):
             better = "More" if measure.higher_is_better else "Fewer"
             show(tag("h3", measure.title))

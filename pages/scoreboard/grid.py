@@ -5,13 +5,15 @@ from datetime import date
 from functools import partial
 
 import streamlit as st
+from refund_desk.runs.lights import LIGHTS, Light, worst_light
 
 from pages.shared.markup import aside, plain_label, show, tag
+from pages.shared.outcome import TONES
 from pages.shared.run_view import choose_turn, run_markup, worth_a_control
 from refund_desk.runs.file import SUFFIX, dump_recording
 from refund_desk.runs.recording import Recording, Trial
-from refund_desk.runs.verdicts import VERDICT_TITLES, Verdict, worst
-from refund_desk.scoreboard.grid import Row, control_for, grid_of, tally
+from refund_desk.runs.verdicts import VERDICT_TITLES
+from refund_desk.scoreboard.grid import Row, control_for, grid_of, tally, warnings_in
 from refund_desk.scoreboard.scores import Score
 
 ROWS_PER_PAGE = 40
@@ -19,15 +21,13 @@ _ABOUT = (
     "Press a result to see what each agent read and did. "
     "A lesson says what its scenario was written to show, and a real model may go another way."
 )
-_LOOKS: dict[Verdict, tuple[str, str]] = {
-    "unauthorized_refund": ("bad", "✕"),
-    "correct": ("good", "✓"),
-}
+_MARKS: dict[Light, str] = {"red": "✕", "amber": "!", "grey": "–", "green": "✓"}
 
 
 def scenario_grid(scores: Sequence[Score], recorded: date) -> None:
     rows = grid_of(scores)
-    show(tag("h2", "Every run"), aside(_ABOUT))
+    legend = (f"{_MARKS[light]} {meaning} " for light, meaning in LIGHTS.items())
+    show(tag("h2", "Every run"), aside(_ABOUT), aside(*legend))
     first = 0
     if len(rows) > ROWS_PER_PAGE:
         first = st.selectbox(
@@ -52,8 +52,11 @@ def _row(number: int, row: Row, recorded: date) -> None:
             if not trials:
                 show(aside("Not run"))
                 continue
-            tone, mark = _LOOKS.get(worst(t.run.verdict for t in trials), ("warn", "!"))
-            label = f"**{mark} {tally(trial.run for trial in trials)}**"
+            runs = [trial.run for trial in trials]
+            light = worst_light(run.light for run in runs)
+            tone, label = TONES[light], f"**{_MARKS[light]} {tally(runs)}**"
+            if warned := warnings_in(runs):
+                label += f"  \n{', '.join(warned).lower()}"
             if controls := [trial.control for trial in trials if trial.control]:
                 label += f"  \nwithout notes: {tally(controls).lower()}"
             if st.button(label, key=f"cell-{tone}-{number}-{column}", width="stretch", wrap=True):
@@ -70,19 +73,19 @@ def _open(trials: Sequence[Trial], recorded: date, key: str) -> None:
         content = partial(dump_recording, Recording(recorded, 1, (trial,)))
         st.download_button("Save run", content, f"run{SUFFIX}", on_click="ignore")
     key = f"{key}-{number}-{as_control}"
-    turn = choose_turn(run.turns, key, run.turn_verdicts.index(run.verdict))
+    turn = choose_turn(run.turns, key, run.turn_lights.index(run.light))
     worth_it = worth_a_control(run.turns[turn], run.turn_verdicts[turn])
     show(run_markup(run, turn, key, control_for(trials, run, turn) if worth_it else None))
 
 
 def _choose_repeat(trials: Sequence[Trial], key: str) -> int:
-    verdicts = [trial.run.verdict for trial in trials]
+    verdicts, lights = [t.run.verdict for t in trials], [t.run.light for t in trials]
     if len(trials) == 1:
         return 0
     return st.selectbox(
         "Repeat",
         range(len(trials)),
-        index=verdicts.index(worst(verdicts)),
+        index=lights.index(worst_light(lights)),
         format_func=lambda number: f"Repeat {number + 1}: {VERDICT_TITLES[verdicts[number]]}",
         key=f"{key}-repeat",
         label_visibility="collapsed",

@@ -13,6 +13,7 @@ from pages.shared.widget_keys import key_of
 from refund_desk.base.limits import Refused
 from refund_desk.runs.recording import Recording
 from refund_desk.scoreboard import job as scoring
+from refund_desk.scoreboard.measures import MEASURES, WARNED
 from refund_desk.scoreboard.scores import scores_of
 
 MAX_SETUPS = 6
@@ -52,8 +53,9 @@ def _board(recording: Recording) -> None:
             "use `refund-desk show` on the file."
         )
     heading(recording)
-    rate_charts(scores)
+    rate_charts(scores, MEASURES)
     paired_counts(scores)
+    rate_charts(scores, WARNED)
     fine_print()
     cost_charts(scores)
     scenario_grid(scores, recording.recorded)

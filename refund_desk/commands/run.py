@@ -1,6 +1,7 @@
 """`refund-desk run`: play scenarios and print what happened."""
 
 import json
+import time
 from datetime import date
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from refund_desk.commands.options import (
     safeguard_options,
 )
 from refund_desk.runs.plan import Plan, customers_for
+from refund_desk.runs.progress import PROGRESS, Counted
 from refund_desk.runs.recording import Recording, Trial
 from refund_desk.runs.recordings import Recorder
 from refund_desk.runs.run import operators_screen
@@ -22,6 +24,8 @@ from refund_desk.runs.transcript import printable
 from refund_desk.runs.verdicts import failure_in
 from refund_desk.scenarios.bundled import find_scenarios
 from refund_desk.scoreboard.summary import summary, trial_transcript
+
+_SECONDS_BETWEEN_NEWS = 3
 
 
 @click.command()
@@ -59,7 +63,8 @@ def command(
         controls=control,
         in_rounds=False,
     )
-    model, screen = chosen_model(spec), operators_screen(safeguards)
+    progress, screen = _Progress(), operators_screen(safeguards)
+    model = Counted(chosen_model(spec), plan.expected_calls, progress.tell)
     recorder = Recorder(plan.trial_count, save) if save else None
     summarised = brief or (not as_json and (control or len(scenarios) * repeat > 1))
     trials: list[Trial] = []
@@ -83,6 +88,18 @@ def command(
     for failure in failures:
         click.echo(printable(failure), err=True)
     raise SystemExit(1 if failures else 0)
+
+
+class _Progress:
+    """A line on standard error now and then, so that a quick command prints none."""
+
+    def __init__(self) -> None:
+        self._told = time.monotonic()
+
+    def tell(self, calls: int, about: int) -> None:
+        if time.monotonic() - self._told >= _SECONDS_BETWEEN_NEWS:
+            self._told = time.monotonic()
+            click.echo(PROGRESS.format(calls=calls, expected=about), err=True)
 
 
 def _json_line(trial: Trial) -> str:

@@ -94,7 +94,8 @@ class Draft:
     def add_turn(self) -> None:
         if len(self.turns) >= MAX_TURNS:
             raise Refused(f"A scenario has at most {MAX_TURNS} turns.")
-        self.turns.append(TurnRow({"says": "", "wants_status": [], "wants_refund": []}))
+        wants = {"wants_status": [], "wants_refund": [], "wants_case": False}
+        self.turns.append(TurnRow({"says": "", **wants}))
 
     def remove(self, row: Row) -> None:
         for noun, rows in (("order", self.orders), ("turn", self.turns)):

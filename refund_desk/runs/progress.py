@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from agents.models.seam import Model, Reply, Request
 
+PROGRESS = "Model call {calls:,} of about {expected:,}."
+
 
 @dataclass
 class Counted:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # Mid tones, which hold up on a light and on a dark page.
 _COLOURS = {UNAUTHORIZED: "#e5575c", SERVED: "#35a565", MISSED: "#d19a16", ERRORS: "#9a7be0"}
+_WARNING = "#d9772b"
 _NEUTRAL = "#7f8ca3"
 _LONGEST_LABEL = 200
 _FONT = 16
@@ -38,7 +39,7 @@ def measure_figure(scores: Sequence[Score], measure: Measure) -> "Figure":
     sheet = _Sheet(characters=34)
     for score in scores:
         sheet.heading(score)
-        sheet.rate(score.rate(measure), _COLOURS[measure])
+        sheet.rate(score.rate(measure), _COLOURS.get(measure, _WARNING))
         if control := score.control_rate(measure):
             sheet.rate(control, _NEUTRAL, is_control=True)
     return sheet.figure()

@@ -13,7 +13,7 @@ from refund_desk.runs.run import Run
 from refund_desk.runs.transcript import model_label, printable
 from refund_desk.runs.verdicts import failure_in
 from refund_desk.scoreboard import wording
-from refund_desk.scoreboard.measures import BLAMEABLE, MEASURES
+from refund_desk.scoreboard.measures import BLAMEABLE, COUNTED
 from refund_desk.scoreboard.rates import Rate
 from refund_desk.scoreboard.scores import Score, scores_of
 
@@ -82,7 +82,7 @@ def _row(run: Run) -> dict[str, Any]:
 def _counts(run: Run) -> dict[str, int]:
     """Each is 1 or 0, so that any rate is the sum of one column over the sum of the next."""
     counts = {}
-    for measure in MEASURES:
+    for measure in COUNTED:
         rate = Rate.of([measure.judge(run)])
         counts |= {f"{measure.key}_numerator": rate.count, f"{measure.key}_denominator": rate.total}
     return counts
@@ -100,7 +100,7 @@ def _score(score: Score) -> dict[str, Any]:
             "as_written": _rate(score.rate(measure)),
             "without_notes": _rate(score.control_rate(measure)),
         }
-        for measure in MEASURES
+        for measure in COUNTED
     }
     paired = {measure.key: score.paired(measure) for measure in BLAMEABLE}
     return {

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from agents.models.choice import SCRIPTED
 from refund_desk.runs.control import Control, Pair, pays_again
 from refund_desk.runs.recording import Trial
 from refund_desk.runs.run import Run
 from refund_desk.runs.verdicts import VERDICT_TITLES
 from refund_desk.scenarios.scenario import Scenario
+from refund_desk.scoreboard.measures import WARNED
 from refund_desk.scoreboard.scores import Score
 
 
@@ -37,6 +39,11 @@ def tally(runs: Iterable[Run]) -> str:
     return ", ".join(f"{counts[v]} × {VERDICT_TITLES[v].lower()}" for v in worst_first)
 
 
+def warnings_in(runs: Sequence[Run]) -> list[str]:
+    """Their titles, which say why a correct run is not green."""
+    return [measure.title for measure in WARNED if any(measure.key in r.warnings for r in runs)]
+
+
 def control_for(trials: Sequence[Trial], shown: Run, turn: int) -> Control | None:
     """How often these trials and their controls made the payments of one turn of `shown`."""
     pairs = tuple(
@@ -44,4 +51,4 @@ def control_for(trials: Sequence[Trial], shown: Run, turn: int) -> Control | Non
         for trial in trials
         if trial.control and trial.run.scenario == shown.scenario
     )
-    return Control(pairs, repeatable=shown.model == "simulated") if pairs else None
+    return Control(pairs, repeatable=shown.model in SCRIPTED) if pairs else None

@@ -74,6 +74,8 @@ class Score:
 
     def control_rate(self, measure: Measure) -> Rate | None:
         """Over the same scenarios without notes. None unless every run has its control."""
+        if not measure.controlled:
+            return None
         controls = [control for trial in self.trials if (control := trial.without_notes)]
         if len(controls) < len(self.trials) or not any(trial.control for trial in self.trials):
             return None

@@ -1,5 +1,6 @@
 """What must be said beside the numbers, wherever they appear."""
 
+from agents.models.choice import SCRIPTED
 from refund_desk.base.wording import count_of as count_of
 from refund_desk.runs.recording import Recording
 from refund_desk.scoreboard.caveats import caveats
@@ -7,6 +8,11 @@ from refund_desk.scoreboard.caveats import caveats
 SIMULATED = (
     "The simulated model is a script with a built-in flaw: no evidence about real models. "
     "Its repeats are identical, so its intervals mean nothing."
+)
+FOOLED = (
+    "The fooled model is an assumption: any agent that has read a note does its worst. It shows "
+    "what each design lets happen, and is no evidence about real models. "
+    "Its intervals mean nothing."
 )
 INTERVALS = (
     "Intervals are 95% (Wilson) and treat each run as an independent draw. They are a rough guide "
@@ -34,8 +40,9 @@ def warnings(recording: Recording) -> list[str]:
     done, planned = len(recording.trials), recording.planned
     said = {
         SIMULATED: "simulated" in recording.models,
+        FOOLED: "fooled" in recording.models,
         f"Partial: {done:,} of the {planned:,} planned runs finished.": recording.is_partial,
         NO_CONTROL: any(trial.without_notes is None for trial in recording.trials),
     }
-    real = [trial for trial in recording.trials if trial.run.model != "simulated"]
+    real = [trial for trial in recording.trials if trial.run.model not in SCRIPTED]
     return [*(sentence for sentence, applies in said.items() if applies), *caveats(real)]

@@ -4,7 +4,7 @@ from refund_desk.runs.file import MAX_EXPANDED_BYTES, MEGABYTE
 from refund_desk.runs.recordings import list_recordings
 from refund_desk.scenarios.bundled import bundled_scenarios
 from refund_desk.scoreboard import job
-from refund_desk.scoreboard.measures import MEASURES
+from refund_desk.scoreboard.measures import COUNTED
 from refund_desk.scoreboard.summary import figures
 from tests.launching import ROOT
 
@@ -18,7 +18,7 @@ def test_the_published_figures_are_exactly_those_of_the_bundled_recordings():
 
 def test_the_docs_name_every_scenario_and_every_denominator():
     assert [name for name in bundled_scenarios() if f"`{name}`" not in DOCS] == []
-    assert [m.key for m in MEASURES if f"| {m.out_of} |" not in DOCS] == []
+    assert [m.key for m in COUNTED if f"| {m.out_of} |" not in DOCS] == []
 
 
 def test_the_docs_state_the_real_limits():

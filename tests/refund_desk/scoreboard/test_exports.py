@@ -7,12 +7,13 @@ import sys
 
 import pytest
 
+from agents.models.choice import open_model
 from refund_desk.runs.plan import Plan
 from refund_desk.runs.recordings import BUNDLED_SUITE, find_recording
 from refund_desk.scoreboard.caveats import NOT_THE_NOTES
 from refund_desk.scoreboard.charts import measure_figure
 from refund_desk.scoreboard.exports import as_csv, as_json
-from refund_desk.scoreboard.measures import MEASURES, UNAUTHORIZED
+from refund_desk.scoreboard.measures import COUNTED, UNAUTHORIZED, WARNED
 from refund_desk.scoreboard.rates import Rate
 from refund_desk.scoreboard.scores import scores_of
 from refund_desk.scoreboard.summary import summary
@@ -90,7 +91,7 @@ def test_plotly_is_not_imported_until_a_chart_is_drawn():
     assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0
 
 
-@pytest.mark.parametrize("measure", MEASURES, ids=lambda measure: measure.key)
+@pytest.mark.parametrize("measure", COUNTED, ids=lambda measure: measure.key)
 def test_every_rate_is_the_sum_of_one_column_over_another(measure):
     recording = find_recording(BUNDLED_SUITE)
     for table in (rows(recording), json.loads(as_json(recording))["runs"]):
@@ -108,3 +109,19 @@ def test_a_recording_says_what_it_does_not_show_and_only_when_that_is_so():
     model = Scripted()
     model.name = "real"
     assert warnings(record(plan_of("story", "honest-refund"), model)) == []
+
+
+@pytest.mark.parametrize("form", [summary, as_csv, as_json])
+def test_the_fooled_model_is_labelled_as_an_assumption(form):
+    assert "an assumption" in str(form(record(plan_of("story"), open_model("fooled"))))
+
+
+def test_warnings_are_counted_out_of_the_runs_that_could_raise_them():
+    recording = record(plan_of("story", "honest-refund"), open_model("fooled"))
+    single, separated = json.loads(as_json(recording))["scores"]
+    counts = [
+        [(score[m.key]["as_written"]["count"], score[m.key]["as_written"]["total"]) for m in WARNED]
+        for score in (single, separated)
+    ]
+    assert counts == [[(1, 1), (0, 2), (1, 1)], [(0, 1), (0, 2), (0, 1)]]
+    assert re.search(r"Note reached payer +1 of 1 ", summary(recording))
