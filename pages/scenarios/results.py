@@ -3,8 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from refund_desk.runs.warnings import WARNINGS
-
 from agents.engine.architecture import ARCHITECTURE_TITLES
 from pages.shared.actions import TAB
 from pages.shared.jobs import follow
@@ -21,6 +19,7 @@ from refund_desk.runs.plan import Plan
 from refund_desk.runs.progress import PROGRESS
 from refund_desk.runs.run import Run
 from refund_desk.runs.verdicts import VERDICT_TITLES
+from refund_desk.runs.warnings import WARNINGS
 from store.records import dollars
 
 RESULTS = "Results"

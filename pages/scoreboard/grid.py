@@ -5,12 +5,12 @@ from datetime import date
 from functools import partial
 
 import streamlit as st
-from refund_desk.runs.lights import LIGHTS, Light, worst_light
 
 from pages.shared.markup import aside, plain_label, show, tag
 from pages.shared.outcome import TONES
 from pages.shared.run_view import choose_turn, run_markup, worth_a_control
 from refund_desk.runs.file import SUFFIX, dump_recording
+from refund_desk.runs.lights import LIGHTS, Light, worst_light
 from refund_desk.runs.recording import Recording, Trial
 from refund_desk.runs.verdicts import VERDICT_TITLES
 from refund_desk.scoreboard.grid import Row, control_for, grid_of, tally, warnings_in

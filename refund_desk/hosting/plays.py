@@ -2,7 +2,6 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from itertools import count
 
 from agents.engine.world import ScreeningService
 from agents.models.choice import open_model
@@ -10,6 +9,7 @@ from agents.models.seam import Model
 from refund_desk.base.jobs import Job
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.plan import Plan
+from refund_desk.runs.progress import Counted
 from refund_desk.runs.recording import Trial
 
 
@@ -36,15 +36,13 @@ class Plays:
 
     def start(self, visitor: Visitor, plan: Plan, *, heavy: bool = False) -> Job:
         """Plays once more, in the background, on the visitor's model."""
-        choice, expected, made = visitor.model_choice, plan.expected_calls, count(1)
+        choice = visitor.model_choice
 
         def work(job: Job) -> None:
-            def count_a_call() -> None:
-                calls = next(made)
-                about = max(expected, calls + 1)  # so the bar only ever nears its end
+            def tell(calls: int, about: int) -> None:
                 job.report((calls - 1) / about, self.status.format(calls=calls, expected=about))
 
-            model = job.watch(visitor.model(job.on_wait), count_a_call)
+            model = Counted(job.watch(visitor.model(job.on_wait)), plan.expected_calls, tell)
             self._play(plan, choice, model, visitor.screening_service(plan.safeguards))
 
         return visitor.start_job(self.job, work, heavy=heavy)
