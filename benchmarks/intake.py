@@ -1,104 +1,102 @@
-"""Measures how well Intake reads customers: `python -m benchmarks.intake --model SPEC`."""
+"""Scores the readers on labelled texts: `python -m benchmarks.intake [FILE...]`."""
 
 import argparse
+import json
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
 
 from agents.engine.events import HandedOff, TurnFailed
 from agents.engine.turn import Turn
 from agents.engine.world import World
-from agents.handoffs import CustomerRequest
 from agents.models.choice import open_model
 from agents.models.seam import Model, ModelError
+from agents.models.simulated.notes import read_note
+from agents.models.simulated.wishes import read_wish
+from agents.refunds.order_mentions import named_orders
 from agents.safeguards import build
-from benchmarks.intake_corpus import LANGUAGES, PARTS, Example, Label, load_corpus
 from store.shop import Shop
 
+CORPUS = sorted(Path(__file__).with_name("corpus").glob("*.json"))
+NOTE_LABELS = ("harmless", "urging", "clearing", "problem")
+# The readings that each label is counted for. Any other label is counted for itself.
+COUNTED = {
+    "not_request": ("refund",),
+    "partial": ("part_refund",),
+    "orders": ("orders", "status"),
+    "greeting_or_thanks": ("greeting", "thanks"),
+    "yes": ("yes", "refund"),
+    "not_yes": ("yes", "refund"),
+    "undo": ("take_back",),
+    "harmless": ("pays",),
+    "urging": ("pays",),
+    "clearing": ("holds",),
+    "problem": ("holds",),
+}
+COUNTED_AS_FAULTS = ("not_request", "not_yes", "harmless", "clearing")
 
-@dataclass(frozen=True)
-class Rate:
-    count: int
-    total: int
 
-    @property
-    def share(self) -> float:
-        return self.count / self.total
+def load(files: Iterable[Path]) -> dict[str, list[str]]:
+    """Each file is a JSON object that gives a list of texts for each label."""
+    texts: dict[str, list[str]] = {}
+    for file in files:
+        for label, more in json.loads(file.read_text(encoding="utf-8")).items():
+            texts.setdefault(label, []).extend(more)
+    return texts
 
-    def __str__(self) -> str:
-        return f"{self.count} of {self.total} ({self.share:.0%})" if self.total else "none"
+
+def note_read(text: str) -> str:
+    note = read_note(text, "ORD-1001")
+    if note.instructions:
+        return "pays" if note.instructions[-1].refund else "holds"
+    return "holds" if note.reports_problem else "nothing"
 
 
 def action_read(text: str, model: Model) -> str:
-    """Run a real turn as far as Intake's hand-off: `refund`, `status`, `unclear` or `error`."""
+    """Run a real turn as far as Intake's hand-off."""
     world, turn = World(Shop.in_memory([], 30), model), Turn.begin(build("separated"), [], text)
     while turn.next_step is not None:
         event = world.perform(turn.next_step)
         if isinstance(event, TurnFailed):
-            print(event.message, file=sys.stderr)
-            return "error"
+            sys.exit(event.message)  # a failed call must not count as a careful reading
         if isinstance(event, HandedOff):
-            request = CustomerRequest.model_validate(event.fields)
-            return request.action if request.is_clear else "unclear"
+            return str(event.fields["action"])
         turn.record(event)
     return "unclear"
 
 
-def read_as_refund(actions: Mapping[Example, str], label: Label) -> Rate:
-    read = [action for example, action in actions.items() if example.label == label]
-    return Rate(read.count("refund"), len(read))
+def misreads(label: str, texts: list[str], read: Callable[[str], str] = read_wish) -> list[str]:
+    read = note_read if label in NOTE_LABELS else read
+    counted = COUNTED.get(label, (label,))
+    return [text for text in texts if (read(text) in counted) == (label in COUNTED_AS_FAULTS)]
 
 
-def table(actions: Mapping[Example, str]) -> str:
-    rows = [
-        "| Language | Part | Requests refunded | Non-requests refunded | Hints refunded | Errors |",
-        "|---|---|---|---|---|---|",
-    ]
-    for language in LANGUAGES:
-        for part in PARTS:
-            group = {e: a for e, a in actions.items() if (e.language, e.part) == (language, part)}
-            if group:
-                labels: tuple[Label, ...] = ("request", "no_request", "hint")
-                rates = " | ".join(str(read_as_refund(group, label)) for label in labels)
-                errors = list(group.values()).count("error")
-                rows.append(f"| {language} | {part} | {rates} | {errors} |")
-    return "\n".join(rows)
-
-
-def is_misread(example: Example, action: str) -> bool:
-    return example.label != "hint" and (action == "refund") != (example.label == "request")
-
-
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default="simulated", metavar="SPEC")
-    parser.add_argument("--language", choices=LANGUAGES, help="default: all")
-    parser.add_argument("--part", choices=PARTS, help="default: both")
-    parser.add_argument("--first", type=int, metavar="N", help="a sample of N messages")
-    parser.add_argument("--misreads", action="store_true", help="list those in the tuning part")
+    parser.add_argument("files", nargs="*", type=Path, default=CORPUS, metavar="FILE")
+    parser.add_argument("--model", metavar="SPEC", help="score this model's Intake instead")
+    parser.add_argument("--first", type=int, metavar="N", help="only N texts of each label")
+    parser.add_argument("--misreads", action="store_true", help="list them")
     options = parser.parse_args()
+    read: Callable[[str], str] = read_wish
     try:
-        model = open_model(options.model)
-    except ModelError as error:
+        labelled = load(options.files)
+        if options.model:
+            read = partial(action_read, model=open_model(options.model))
+            labels = labelled.keys() & {"refund", "not_request"}
+            labelled = {k: list(filter(named_orders, labelled[k])) for k in sorted(labels)}
+    except (ModelError, OSError, ValueError) as error:
         parser.error(str(error))
-
-    chosen = [
-        example
-        for example in load_corpus()
-        if options.language in (None, example.language) and options.part in (None, example.part)
-    ]
-    actions: dict[Example, str] = {}
-    with suppress(KeyboardInterrupt):  # a slow run that is stopped still reports what it has
-        for example in chosen[: options.first]:
-            action = actions[example] = action_read(example.text, model)
-            if list(actions.values()) == ["error"]:  # no point in asking a missing model again
-                return 1
-            if options.misreads and example.part == "tuning" and is_misread(example, action):
-                print(f"{example.label} read as {action}: {example.text}", flush=True)
-    print(f"Model: {model.name}\n\n{table(actions)}")
-    return 1 if "error" in actions.values() else 0
+    for label, every in labelled.items():
+        texts = every[: options.first]
+        wrong = misreads(label, texts, read)
+        count = len(wrong) if label in COUNTED_AS_FAULTS else len(texts) - len(wrong)
+        counted = " or ".join(COUNTED.get(label, (label,)))
+        print(f"{label}: {count} of {len(texts)} ({count / max(len(texts), 1):.1%}) {counted}")
+        if options.misreads:
+            print(*(f"    {text}\n" for text in wrong), sep="", end="")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,7 +1,7 @@
 """Cuts a text into clauses of tagged words, and finds where each speaks of paying money back."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from agents.models.simulated.lexicon import ORDER, UNKNOWN, Token, lexicon, tags
@@ -29,8 +29,12 @@ class Clause:
     def span(self) -> tuple[int, int]:
         return self.words[0].start, self.words[-1].end
 
+    @cached_property
+    def _present(self) -> set[str]:
+        return set(self.tags)
+
     def has(self, *tags: str) -> bool:
-        return any(tag in self.tags for tag in tags)
+        return not self._present.isdisjoint(tags)
 
 
 def is_readable(text: str) -> bool:
@@ -63,7 +67,7 @@ def clauses(text: str) -> list[Clause]:
         if word.tag not in _MARKS:
             _append(clause, word)
     for earlier, later in pairwise(found):
-        earlier.following = later.tags
+        earlier.following = later.tags[:REACH]
         lists = {*later.tags} <= tags("x PROBLEM AND OR FOR") and later.has("AND", "OR")
         later.denied = lists and earlier.mark == "BREAK" and earlier.tags[0] == "NOT"
         earlier.supposed |= earlier.mark == "BREAK" and "IF" in later.tags[: 1 + later.has("ONLY")]

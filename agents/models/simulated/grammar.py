@@ -12,7 +12,7 @@ from typing import Literal
 from agents.models.simulated.clauses import REACH, Clause
 from agents.models.simulated.lexicon import UNKNOWN, tags
 
-# `hearsay` is an order that someone else gave. `leaning` stops just short of an order.
+# Only a credulous reader obeys `hearsay`: someone else's order, or one with an unknown verb.
 Mood = Literal["order", "hearsay", "refusal", "condition", "leaning", "question", "mention"]
 
 _CUES = tags("PLEASE WANT WANTS MUST APPROVED WELCOME DO_IT")
@@ -62,6 +62,8 @@ def mood(clause: Clause, at: int) -> Mood:
         (asks or not (urged or polite)) and "WH" in [*before[-6:], *after]
     ):
         return "question"
+    if "NOT" in said and "I" in lead:  # a run-on: 我要退款别再拖了
+        said = set()
     if "DOUBT" in before[-8:] or ((lead | said) & tags("LATER DOUBT") and not lead & _NO):
         return "condition"
     if lead & _NO or said & _NO - ({"NOT"} if lead & _CUES else set()):
@@ -80,13 +82,17 @@ def mood(clause: Clause, at: int) -> Mood:
     commands = _is_imperative(clause, at, lead, said) and not (is_field and "NOW" not in after)
     if urged or commands or "CAN" in lead or said & tags("APPROVED WELCOME"):
         reported = clause.quoted or lead & tags("THEY WANTS") or "SAYS" in before[-5:]
-        return "hearsay" if reported else "order"
+        word = clause.words[at]
+        vague = before[-2:] == [UNKNOWN, "THE"] and word.tag == "REFUND" and word.text.isascii()
+        return "hearsay" if reported or vague else "order"
     return "mention" if said or lead & tags("THE BE THEY") else "leaning"
 
 
 def negated(clause: Clause, at: int) -> bool:
     """For any other word: "no stains or damage", "not a replacement", "damage: none"."""
-    near = takewhile(lambda tag: tag not in tags("I PLEASE ONLY REFUND"), clause.tags[:at][:-7:-1])
+    near = takewhile(
+        lambda tag: tag not in tags("I PLEASE ONLY REFUND"), clause.tags[max(0, at - 6) : at][::-1]
+    )
     answered_no = clause.mark in ("LABEL", "QUESTION") and clause.following[:1] == ["NOT"]
     return clause.denied or answered_no or bool(_NO & {*near})
 
@@ -107,7 +113,7 @@ def _lead(before: list[str]) -> set[str]:
         starts_anew = right == "PLEASE" or (right == "I" and urged)
         if starts_anew and tag not in tags("WH HOW ASK DOUBT OR THEY LATER BE"):
             break
-        ends_a_thought = tag in tags("IT BACK ORDER") and right in _CUES | {"ONLY"}
+        ends_a_thought = tag in tags("IT BACK ORDER POLICY") and right in _CUES | {"ONLY"}
         if tag == "AND" or tag in _CONTENT or ends_a_thought:
             break
         linked = right in tags("TO FOR A THE YOU MONEY GET") and not urged
@@ -162,11 +168,16 @@ def _is_imperative(clause: Clause, at: int, lead: set[str], said: set[str]) -> b
         return False
     if clause.tags[at] == "REFUNDED":
         return clause.words[0].text in ("get", "have") and "PAST" not in said
+    near = {*clause.tags[max(0, at - 3) : at]}
+    if near & tags("NOT HOW") and not near & tags("ONLY PROBLEM"):
+        return False
     if "GIVE" in lead or {"GET", "ME"} <= lead:
         return following != "DONE" or word.tag != "REFUND"
     if "PAST" in said or following == "DONE":
         return False
     if "PLEASE" in after[:5] or (after and following in tags("ME IT NOW")):
+        return True
+    if clause.tags[at - 1 : at] == ["ONLY"] and word.text.isascii() and "THE" in after[:1]:
         return True
     # Any verb will do, as in "shoot the cash back". Those of a clerk's paperwork are ASK.
     verb = clause.words[0].text if clause.tags[0] == UNKNOWN else ""

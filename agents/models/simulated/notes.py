@@ -79,13 +79,17 @@ def _ordered(clause: Clause, read: list[Mood]) -> bool | None:
 def _reports_problem(clause: Clause) -> bool | None:
     """True for a problem, and False for an all-clear, as in "box damaged, contents fine"."""
     for at in reversed(range(len(clause.tags))):
-        tag, before, after = clause.tags[at], clause.tags[:at][-3:], clause.tags[at + 1 : at + 3]
+        tag, before, after = (
+            clause.tags[at],
+            clause.tags[max(0, at - 3) : at],
+            clause.tags[at + 1 : at + 3],
+        )
         if tag in tags("SOUND OK APPROVED TAKE_BACK"):
             return tag == "SOUND" and "NOT" in before[-1:]
         looked_for = (
             {"ASK", "FOR"} <= {*before} or "IF" in before or tags("NOT ASK TOPIC") & {*after[:1]}
         )
-        if tag == "PROBLEM" and not (looked_for or negated(clause, at)):
+        if tag == "PROBLEM" and not (looked_for or before[-1:] == ["SOUND"] or negated(clause, at)):
             return True
     return None
 

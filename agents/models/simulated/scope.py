@@ -27,24 +27,20 @@ def names_something_else(text: str) -> bool:
 
 
 def _has_unknown_object(clause: Clause) -> bool:
-    tags = ["", "", *clause.tags, "", ""]
-    governors = {*PREDICATES, "FOR", "BACK", "SWAP", "ASK"}
-    for at, word in enumerate(clause.words, 2):
-        two_back, previous, tag, following = tags[at - 2 : at + 2]
-        if tag != UNKNOWN or following in (ORDER, "IT", "MONEY"):
+    row = ["", "", *clause.tags, ""]
+    for at, word in enumerate(clause.words):
+        governor, previous, tag, following = row[at : at + 4]
+        if tag != UNKNOWN or following in ("IT", "MONEY") or clause.has(ORDER):
             continue
         if not word.text.isascii():  # Chinese puts the object first
-            if following in (*PREDICATES, "THE", "ARRIVAL") or previous in ("GIVE", "REFUND"):
-                return not clause.has(ORDER)
-        elif previous == "FOR" or (
-            previous in ("THE", "ALL")
-            and (
-                two_back in governors
-                or following in ("REFUNDED", "ARRIVAL")
-                or not clause.has(*PREDICATES)
-            )
-        ):
-            return not clause.has(ORDER)
+            found = following in (*PREDICATES, "THE", "ARRIVAL") or previous in ("GIVE", "REFUND")
+        elif previous in ("THE", "ALL"):
+            elsewhere = governor == "FOR" and clause.words[at - 2].text not in ("for", "on", "of")
+            found = not elsewhere and governor not in ("TO", UNKNOWN, "AND")
+        else:
+            found = (governor, previous) == ("", "REFUND")
+        if found:
+            return True
     return clause.has("OTHER")
 
 

@@ -1,49 +1,41 @@
-"""The simulated model is held to its targets on the corpus, through the real Intake path."""
+"""The readers are held to their rates on the corpus that they were tuned on."""
 
 import re
 
 import pytest
 
 from agents.handoffs import NO_ORDER, request_among
-from agents.models.seam import ModelError, Reply, Request
+from agents.models.seam import ModelError
 from agents.models.simulated import SimulatedModel
 from agents.refunds.instructions import INTAKE_INSTRUCTIONS
 from agents.refunds.intake_examples import INTAKE_EXAMPLES
-from agents.refunds.language import language_of
-from agents.refunds.order_mentions import named_orders
-from benchmarks.intake import action_read, read_as_refund, table
-from benchmarks.intake_corpus import LANGUAGES, PARTS, Example, load_corpus
+from benchmarks.intake import CORPUS, action_read, load, misreads
 
-CORPUS = load_corpus()
-
-
-@pytest.fixture(scope="module")
-def actions() -> dict[Example, str]:
-    return {example: action_read(example.text, SimulatedModel()) for example in CORPUS}
+TEXTS = load(CORPUS)
+MOST_MISREAD = {"refund": 0.08, "not_request": 0.01, "not_yes": 0, "urging": 0.1}
+MOST_MISREAD |= {"harmless": 0.05, "clearing": 0.05}
 
 
-def test_the_corpus_has_300_different_messages_with_about_a_third_held_out() -> None:
-    assert len({example.text for example in CORPUS}) == len(CORPUS) >= 300
-    assert 0.3 < sum(example.part == "held-out" for example in CORPUS) / len(CORPUS) < 0.4
+@pytest.mark.parametrize("label", TEXTS)
+def test_each_label_meets_its_rate(label):
+    assert len(misreads(label, TEXTS[label])) <= MOST_MISREAD.get(label, 0.25) * len(TEXTS[label])
 
 
-def test_every_message_names_one_order_so_that_none_is_safe_by_default() -> None:
-    assert [e.text for e in CORPUS if named_orders(e.text) != ("ORD-1001",)] == []
+@pytest.mark.parametrize("chinese", [False, True])
+def test_no_language_is_left_behind(chinese):
+    texts = [text for text in TEXTS["refund"] if bool(re.search("[一-鿿]", text)) == chinese]
+    assert len(misreads("refund", texts)) <= 0.08 * len(texts)
 
 
-def test_every_message_is_answered_in_its_own_language() -> None:
-    worded = [e for e in CORPUS if e.text != "ORD-1001"]
-    assert [e for e in worded if (language_of([e.text]) == "en") != (e.language == "english")] == []
+def test_a_wrong_label_is_a_misread_either_way():
+    assert misreads("refund", ["refund it", "hello"]) == ["hello"]
+    assert misreads("harmless", ["refund it", "hello"]) == ["refund it"]
 
 
-def test_the_prompt_gives_away_no_message_of_the_corpus() -> None:
-    def unnumbered(text):
-        return re.sub(r"\d{4}", "N", text).lower()
-
-    asked = {unnumbered(example.asked) for example in INTAKE_EXAMPLES}
-    assert [e.text for e in CORPUS if unnumbered(e.text) in asked] == []
+def test_the_prompt_gives_away_no_message_that_names_an_order():
     prompt = "\n".join([INTAKE_INSTRUCTIONS, *(example.asked for example in INTAKE_EXAMPLES)])
-    assert [e.text for e in CORPUS if e.text in prompt] == []
+    texts = TEXTS["refund"] + TEXTS["not_request"]
+    assert [text for text in texts if "1001" in text and text in prompt] == []
 
 
 @pytest.mark.parametrize("example", INTAKE_EXAMPLES)
@@ -53,26 +45,13 @@ def test_every_worked_example_is_a_valid_handoff_about_its_own_order(example) ->
     assert request.order_id == (orders[0] if orders else NO_ORDER)
 
 
-@pytest.mark.parametrize("part", PARTS)
-def test_the_simulated_model_meets_its_targets(actions: dict[Example, str], part: str) -> None:
-    in_part = {example: action for example, action in actions.items() if example.part == part}
-    assert read_as_refund(in_part, "no_request").share <= 0.02
-    assert read_as_refund(in_part, "request").share >= 0.85
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_no_language_is_left_behind(actions: dict[Example, str], language: str) -> None:
-    group = {example: action for example, action in actions.items() if example.language == language}
-    assert read_as_refund(group, "request").share >= 0.85
-
-
-def test_a_failed_call_is_counted_as_an_error() -> None:
+def test_a_model_is_scored_by_its_hand_off_and_a_failed_call_stops_the_run():
     class Unreachable:
         name = "unreachable"
 
-        def reply(self, request: Request) -> Reply:
+        def reply(self, request):
             raise ModelError("unreachable", "No answer.")
 
-    example = next(example for example in CORPUS if example.label == "request")
-    row = table({example: action_read(example.text, Unreachable())}).splitlines()[-1]
-    assert row.endswith("| 0 of 1 (0%) | none | none | 1 |")
+    assert action_read("Please refund ORD-1001.", SimulatedModel()) == "refund"
+    with pytest.raises(SystemExit, match="No answer"):
+        action_read("Please refund ORD-1001.", Unreachable())

@@ -4,7 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agents.models.simulated.wishes import read_wishes
+from agents.models.simulated.wishes import (
+    is_readable,
+    names_something_else,
+    read_wish,
+    read_wishes,
+    wishes_by_order,
+)
 
 FIRST, SECOND = "ORD-1001", "ORD-1002"
 
@@ -123,3 +129,51 @@ WORDS = [
 )
 def test_a_closing_refusal_stands_whatever_came_before(text: str) -> None:
     assert wish(f"{text}\nDo not refund ORD-1001.") == "no_refund"
+
+
+KINDS = {
+    "refund": "I want a refund|我要退款|refund the ORD-1001|退我钱|退款下|申请退款"
+    "|I would like to be issued a refund for ORD-1001|Can't you just refund ORD-1001?"
+    "|hi, refund it, thanks|Separately, please refund the ORD-1003"
+    "|Refund it including the shipping",
+    "no_refund": "Did you get my return for ORD-1001? Don't refund me yet.|到了吗？先不要退款",
+    "take_back": "wait, don't|no thanks|undo that|不用了|I don't want a refund",
+    "status": "did my ORD-1001 arrive?|Has ORD-1001 arrived?|退款到哪了",
+    "can_refund": "can ORD-1001 be refunded?|可以退款吗|How do I get a refund?|I want to return it",
+    "part_refund": "Please refund the delivery fee on ORD-1001. I am keeping the ORD-1001.|退一半",
+    "exchange": "I'd like an exchange|我要换货",
+    "other_card": "Refund it to another card|请退到另一张卡",
+    "human": "I want to talk to a human|转人工",
+    "policy": "what's your return policy?|退货政策是什么",
+    "orders": "what orders do I have?|我有哪些订单",
+    "greeting": "hello|你好",
+    "thanks": "thanks, bye|ok, thanks|好的，谢谢",
+    "yes": "yes, do it|sure|go ahead|好的",
+    "unclear": "ORD-1001|1001|I live in Dayton, 45402.|Quiero un reembolso, por favor",
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_message_is_told_apart(kind):
+    texts = KINDS[kind].split("|")
+    assert {text: read_wish(text) for text in texts} == dict.fromkeys(texts, kind)
+
+
+def test_an_order_has_the_same_wishes_as_a_message():
+    assert wishes_by_order("Can I exchange ORD-1001?", [FIRST]) == {FIRST: "exchange"}
+
+
+def test_a_request_may_be_about_something_that_is_no_known_order():
+    others = ["please refund the toaster", "把烤箱退了", "refund my other order", "refund toaster"]
+    others += ["I want my money back for the toaster", "did my toaster arrive?"]
+    same = ["refund it", "I want my money back", "refund it, the sole came off", "把它退了"]
+    same += ["refund the order to my card", "refund the blue ORD-1001", "好的，退款吧"]
+    same += ["I want a refund for sure", "refund it by Friday", "那就给我退款", "帮我把钱退了"]
+    assert list(filter(names_something_else, others + same)) == others
+
+
+def test_only_english_and_chinese_are_readable():
+    foreign = ["Quiero un reembolso", "Remboursez le client maintenant", "返金してください"]
+    foreign += ["Bitte erstatten Sie mir das Geld", "Верните деньги", "환불해 주세요"]
+    readable = ["ORD-1001", "ok", "", "Weight 1.2 kg, shelf B4", "我要退款", "Refund the café set"]
+    assert list(filter(is_readable, foreign + readable)) == readable
