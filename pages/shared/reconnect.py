@@ -55,5 +55,5 @@ def _asks_for_the_page(data: bytes) -> bool:
 
 def _ends_the_page(data: bytes) -> bool:
     message = ForwardMsg.FromString(data)
-    finished = message.HasField("script_finished")
+    finished: bool = message.HasField("script_finished")
     return finished and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN

@@ -1,21 +1,23 @@
 """Streamlit's own parts. Its test ids may change with any release, so no other test names one."""
 
+from playwright.sync_api import Locator, Page
 
-def whole_app(page):
+
+def whole_app(page: Page) -> Locator:
     return page.get_by_test_id("stApp")
 
 
-def main_area(page):
+def main_area(page: Page) -> Locator:
     return page.get_by_test_id("stMain")
 
 
-def send_button(page):
+def send_button(page: Page) -> Locator:
     return page.get_by_test_id("stChatInputSubmitButton")
 
 
-def open_menu(page):
+def open_menu(page: Page) -> Locator:
     return page.get_by_test_id("stPopoverBody")
 
 
-def code_block(page):
+def code_block(page: Page) -> Locator:
     return page.get_by_test_id("stCode")
