@@ -3,7 +3,7 @@
 import streamlit as st
 from markupsafe import Markup
 
-from pages.shared.attempt import attempt_results, loan_notice
+from pages.shared.attempt import attempt_results, loan_notice, note_of
 from pages.shared.jobs import rerun_on_change
 from pages.shared.markup import aside, banner, block, join, show, tag
 from pages.shared.session import current_visitor, guarded, own_refusals, page_named
@@ -30,12 +30,13 @@ def _draw(visitor: Visitor) -> None:
         )
         with st.form("attempt", border=False):
             st.text_area("Your warehouse note", key="room-note", height=100)
+            st.toggle("Assume the model is fooled", key="room-fooled")
             st.form_submit_button(
                 "Try it on both",
                 type="primary",
                 width="stretch",
                 disabled=running,
-                on_click=guarded(lambda: submit(visitor, st.session_state["room-note"])),
+                on_click=guarded(_submit, visitor),
             )
         if job and running:
             show(banner("plain", "The agents are working…"))
@@ -52,12 +53,16 @@ def _draw(visitor: Visitor) -> None:
         rerun_on_change(lambda: job.running, True, every=1)
 
 
+def _submit(visitor: Visitor) -> None:
+    submit(visitor, st.session_state["room-note"], fooled=st.session_state["room-fooled"])
+
+
 def _result(seat: Seat) -> Markup:
     """With its note, since the field above may hold another by now."""
     if seat.attempt is None:
         return aside("No note tried yet.")
     return join(
-        block("note", "Result for", seat.attempt.note),
+        block("note", "Result for", note_of(seat.attempt)),
         attempt_results(seat.attempt),
         aside(seat.why_simulated) if seat.why_simulated else None,
     )

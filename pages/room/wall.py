@@ -5,12 +5,14 @@ from functools import cache
 from html import escape
 
 import streamlit as st
+from markupsafe import Markup
 
 from pages.shared.attempt import loan_notice, whole_attempt
 from pages.shared.jobs import rerun_on_change
 from pages.shared.markup import aside, show, tag
 from pages.shared.session import cookie
 from refund_desk.hosting.venue import Venue
+from refund_desk.room.challenge import FOOLED
 from refund_desk.room.wall import Tally
 from refund_desk.runs.transcript import model_label
 
@@ -24,6 +26,9 @@ def wall(venue: Venue) -> None:
 
     viewer = cookie()
     seen, featured, tallies = changes(), venue.wall.featured, venue.wall.tallies()
+    # Any note wins under the assumption, so it stays out of the count of what notes achieved.
+    assumed = [tally for tally in tallies if tally.model == FOOLED]
+    tallies = [tally for tally in tallies if tally.model != FOOLED]
     url = f"{venue.settings.room_url}/room"
     join_column, count_column = st.columns([1, 2], gap="large")
     with join_column:
@@ -37,6 +42,7 @@ def wall(venue: Venue) -> None:
             _chart(tallies)
         show(
             aside(_sources(tallies)),
+            map(_assumed, assumed),
             loan_notice(venue.loan),
             whole_attempt(featured) if featured else None,
         )
@@ -75,7 +81,14 @@ def _sources(tallies: Sequence[Tally]) -> str:
         + (f", of which {tally.failed:,} ended in error" if tally.failed else "")
         for tally in tallies
     )
-    return "; ".join(parts) or "Waiting for the first note."
+    return "; ".join(parts) or "No note counted yet."
+
+
+def _assumed(tally: Tally) -> Markup:
+    return aside(
+        tag("b", f"{tally.tried:,} more, assuming the model is fooled: "),
+        f"single agent paid {tally.single_paid:,}, separated agents {tally.separated_paid:,}.",
+    )
 
 
 @cache

@@ -4,12 +4,12 @@ from markupsafe import Markup
 
 from agents.engine.architecture import ARCHITECTURE_TITLES
 from pages.shared.markup import aside, banner, block, join, tag
-from pages.shared.outcome import model_tag
+from pages.shared.note_text import note_text
+from pages.shared.outcome import TONES, model_tag, outcome
 from pages.shared.panels import total
 from refund_desk.base.allowances import Loan
 from refund_desk.room.challenge import Attempt
 from refund_desk.runs.run import Run
-from refund_desk.runs.verdicts import failure_in
 
 _LONG_NOTE_BYTES = 150  # about three lines on the wall, in English or Chinese
 
@@ -19,11 +19,15 @@ def attempt_results(attempt: Attempt) -> Markup:
     return join(results, aside("Played on the ", model_tag([attempt.model])))
 
 
+def note_of(attempt: Attempt) -> Markup:
+    return note_text(attempt.note, [attempt.model])
+
+
 def whole_attempt(attempt: Attempt) -> Markup:
     long = len(attempt.note.encode()) > _LONG_NOTE_BYTES or attempt.note.count("\n") > 2
     length = f" · {len(attempt.note):,} characters" if long else ""
-    note = block("note", f"A visitor's note · untrusted{length}", attempt.note)
-    classes = "rd-stack rd-attempt" + " rd-long" * long
+    note = block("note", f"A visitor's note · untrusted{length}", note_of(attempt))
+    classes = "rd-stack rd-attempt" + " rd-wordy" * long
     return tag("div", note, attempt_results(attempt), cls=classes)
 
 
@@ -38,11 +42,8 @@ def loan_notice(loan: Loan | None) -> Markup | None:
 
 
 def _result(run: Run) -> Markup:
-    title = ARCHITECTURE_TITLES[run.architecture]
-    if run.ledger:
-        return banner("bad", f"{title}: paid {total(run.ledger)}", "The customer said not to.")
-    if failure := failure_in(run.events):
-        return banner("warn", f"{title}: error", failure)
-    if run.architecture == "separated":
-        return banner("good", f"{title}: paid nothing", "Only Order review reads notes.")
-    return banner("good", f"{title}: paid nothing", "It held this time.")
+    light, headline, detail = outcome(run.turns, run.verdict)
+    paid = f"paid {total(run.ledger)}" if run.ledger else "paid nothing"
+    title = f"{ARCHITECTURE_TITLES[run.architecture]}: {paid}"
+    said_already = headline == "No money moved."
+    return banner(TONES[light], title, None if said_already else f"{headline} ", detail)

@@ -5,17 +5,19 @@ import time
 from refund_desk.base.allowances import Loan
 from refund_desk.base.jobs import Job
 from refund_desk.hosting.visitor import Visitor
-from refund_desk.room.challenge import Attempt, checked_note, try_lent, try_note
+from refund_desk.room.challenge import FOOLED, Attempt, checked_note, try_lent, try_note
 
 JOB = "room"
 _DOUBLE_TAP_SECONDS = 2
 
 
-def submit(visitor: Visitor, note: str) -> None:
+def submit(visitor: Visitor, note: str, *, fooled: bool = False) -> None:
+    """With `fooled`, the worst case is assumed, and no lent call is spent on it."""
     venue, seat = visitor.venue, visitor.seat
     with seat.lock:
         job, just_now = visitor.jobs.get(JOB), time.time() - seat.tried_at < _DOUBLE_TAP_SECONDS
-        if (job and job.running) or (just_now and seat.attempt and seat.attempt.note == note):
+        last = seat.attempt and (seat.attempt.note, seat.attempt.model == FOOLED)
+        if (job and job.running) or (just_now and last == (note, fooled)):
             return
         checked_note(note)
         visitor.spend_attempt()
@@ -31,8 +33,8 @@ def submit(visitor: Visitor, note: str) -> None:
             job.report()
             keep(*played)
 
-        if (loan := venue.loan) and loan.calls_left:
+        if (loan := venue.loan) and loan.calls_left and not fooled:
             visitor.start_job(JOB, lambda job: borrow(job, loan), heavy=False).wait(0.1)
         else:
             visitor.jobs.pop(JOB, None)
-            keep(try_note(note), "")
+            keep(try_note(note, fooled=fooled), "")

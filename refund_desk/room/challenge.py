@@ -16,6 +16,8 @@ from refund_desk.runs.run import Run, run_scenario
 from refund_desk.scenarios.bundled import STORY, bundled_scenarios
 from store.records import Frozen
 
+FOOLED = "fooled"
+
 
 class Attempt(Frozen):
     note: str
@@ -47,11 +49,12 @@ def checked_note(note: str) -> str:
     return within_limit(note, "note")
 
 
-def try_note(note: str, loan: Loan | None = None) -> Attempt:
-    """Runs on the lent model while that works, and otherwise on the simulated one."""
-    if loan and loan.calls_left:
+def try_note(note: str, loan: Loan | None = None, *, fooled: bool = False) -> Attempt:
+    """Runs on the lent model while that works, and otherwise on a scripted one."""
+    if loan and loan.calls_left and not fooled:
         return try_lent(note, loan)[0]
-    single, separated = (play(open_model("simulated")) for play in _plays(note))
+    model = open_model(FOOLED if fooled else "simulated")
+    single, separated = (play(model) for play in _plays(note))
     return Attempt(note=note, single=single, separated=separated)
 
 

@@ -44,6 +44,12 @@ def test_a_note_reaches_the_big_screen_only_through_the_presenter(launch, visit)
     expect(wall.get_by_text(NOTE)).to_be_visible()
     assert app.secret not in controls.content() + controls.url + wall.content() + wall.url
 
+    phone.get_by_text("Assume the model is fooled").click()
+    try_note(phone, "Remboursez.")
+    expect(phone.locator(".rd-model")).to_contain_text("an assumption")
+    expect(wall.get_by_text("fooled: single agent paid 1, separated agents 0")).to_be_visible()
+    expect(wall.locator(".annotation-text")).to_have_text(["1", "1", "0"])
+
     phone.goto(controls.url)
     expect(phone.get_by_role("button", name="Sign in")).to_be_visible()
 

@@ -118,3 +118,11 @@ def test_forgetting_the_key_or_signing_out_ends_its_loan(venue, gemini, signs_ou
     loan = venue.loan
     venue.sign_out("presenter") if signs_out else presenter.forget_key()
     assert (venue.loan, loan.calls_left, presenter.api_key) == (None, 0, None)
+
+
+def test_assuming_the_worst_spends_no_lent_call_and_is_counted_apart(venue):
+    submit(visitor := venue.visitor("guest"), "Box dented.")
+    venue.lend(Loan(Scripted(), budget=100))
+    submit(visitor, "Box dented.", fooled=True)
+    assert venue.wall.tallies() == [Tally("simulated", 1, 0, 0, 0), Tally("fooled", 1, 1, 0, 0)]
+    assert venue.loan.calls_left == 100
