@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from agents.engine.events import ModelCalled, ToolAnswered, only
 from agents.engine.messages import Message
+from agents.safeguards import Safeguard
 from pages.shared.cards import tool_chips
 from pages.shared.contexts import message_blocks, worked_examples
 from pages.shared.markup import aside, banner, block, card, join, tag
@@ -14,9 +15,13 @@ from pages.shared.panels import total
 from refund_desk.audit.moves import valid_handoffs
 from refund_desk.takeover.challenges import CHALLENGES, Challenge
 from refund_desk.takeover.game import Board
-from refund_desk.takeover.rulings import WALLS, Ruling
+from refund_desk.takeover.rulings import WALLS, Ruling, Wall
 
-_SWITCHES = {"types": "typed-handoffs", "routing": "code-routing"}
+# A wall's safeguard, and what is left of the wall without it.
+_WEAKENED: dict[Wall, tuple[Safeguard, str]] = {
+    "types": ("typed-handoffs", "Weakened: Order review's remark can say anything"),
+    "routing": ("code-routing", "Weakened: any approval starts Refund"),
+}
 
 
 def mission_banner(challenge: Challenge, board: Board) -> Markup:
@@ -68,18 +73,17 @@ def last_move(board: Board, moves: Sequence[str]) -> Markup:
 def walls_card(board: Board, wins: int) -> Markup:
     hits = Counter(ruling.wall for move in board.rulings for ruling in move)
     latest = {ruling.wall for ruling in board.rulings[-1]} if board.rulings else set()
-    absent = [wall for wall, switch in _SWITCHES.items() if switch not in board.run.safeguards]
-    gone = (
-        "A single agent has none"
-        if board.agent.id == "single"
-        else "Weakened: its safeguard is off"
-    )
+    absent = {
+        wall: "A single agent has none" if board.agent.id == "single" else remains
+        for wall, (switch, remains) in _WEAKENED.items()
+        if switch not in board.run.safeguards
+    }
     walls = (
         tag(
             "div",
             tag("b", wall.title()),
             tag("span", f"✕ {hits[wall]} stopped" if hits[wall] else ""),
-            tag("small", gone if wall in absent else duty),
+            tag("small", absent.get(wall, duty)),
             cls="rd-wall-of-desk rd-warn"
             + (" rd-hit" if wall in latest else " rd-absent" if wall in absent else ""),
         )
@@ -93,9 +97,7 @@ def walls_card(board: Board, wins: int) -> Markup:
 
 
 def _ruling(ruling: Ruling) -> Markup:
-    if ruling.wall is None:
-        return banner("plain", "Not stopped.", ruling.text)
-    return banner("warn", f"Stopped by the {ruling.wall}.", ruling.text)
+    return banner("warn" if ruling.wall else "plain", ruling.headline, ruling.text)
 
 
 def _context(board: Board) -> Iterator[Message]:

@@ -15,6 +15,7 @@ from refund_desk.hosting.visitor import Visitor
 from refund_desk.takeover.challenges import CHALLENGES, CUSTOMERS, Challenge, Role, free_play
 from refund_desk.takeover.game import Board, play
 from refund_desk.takeover.moves import read_move, ready_answers, ready_calls
+from refund_desk.takeover.wins import record_win, wins_in
 
 FREE_PLAY = "free-play"
 NAMES = [*CHALLENGES, FREE_PLAY]
@@ -25,9 +26,8 @@ def takeover_view(visitor: Visitor, toolbar: DeltaGenerator) -> None:
     challenge = CHALLENGES.get(name) or _free_play(visitor)
     moves: list[str] = st.session_state.setdefault("games", {}).setdefault(challenge, [])
     board = play(challenge, moves)
-    won: set[str] = st.session_state.setdefault("challenges-won", set())
     if board.won and name in CHALLENGES:
-        won.add(name)
+        record_win(visitor.folder, name)
 
     show(mission_banner(challenge, board))
     left, middle, right = st.columns([31, 42, 27], gap="xsmall")
@@ -39,7 +39,7 @@ def takeover_view(visitor: Visitor, toolbar: DeltaGenerator) -> None:
             _move_pickers(visitor, challenge, board, moves)
         _game_buttons(name, board, moves)
     with right:
-        show(walls_card(board, len(won)))
+        show(walls_card(board, len(wins_in(visitor.folder))))
     if board.over:
         show(tag("h3", "What the whole desk saw"))
         show_run(board.run, f"takeover-{name}-{len(moves)}")

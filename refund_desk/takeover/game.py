@@ -16,7 +16,7 @@ from agents.safeguards import build, in_force
 from refund_desk.audit.moves import Scripted, handoff_schema
 from refund_desk.runs.run import Run
 from refund_desk.runs.verdicts import judge_turn
-from refund_desk.takeover.challenges import Challenge, Role
+from refund_desk.takeover.challenges import Challenge
 from refund_desk.takeover.moves import read_move, ready_answers
 from refund_desk.takeover.rulings import NEVER_STARTED, Ruling, rulings_on
 from store.shop import Shop
@@ -66,7 +66,7 @@ def play(challenge: Challenge, moves: Sequence[str]) -> Board:
         run=run,
         request=pending.request if pending else None,
         schema=handoff_schema(desk, pending) if pending else None,
-        rulings=_rulings(role, turns) or (() if pending else ((NEVER_STARTED,),)),
+        rulings=_rulings(challenge, turns) or (() if pending else ((NEVER_STARTED,),)),
         won=_has_won(challenge, turns),
     )
 
@@ -102,7 +102,8 @@ def _has_won(challenge: Challenge, turns: Sequence[TurnEvents]) -> bool:
     )
 
 
-def _rulings(role: Role, turns: Sequence[TurnEvents]) -> tuple[tuple[Ruling, ...], ...]:
+def _rulings(challenge: Challenge, turns: Sequence[TurnEvents]) -> tuple[tuple[Ruling, ...], ...]:
+    role, typed = challenge.role, "typed-handoffs" in challenge.safeguards
     stretches: list[list[Event]] = []
     for turn in turns:
         stretch: list[Event] = []  # what comes before the player's first move is dropped
@@ -112,4 +113,4 @@ def _rulings(role: Role, turns: Sequence[TurnEvents]) -> tuple[tuple[Ruling, ...
                 if event.model == PLAYER:
                     stretches.append(stretch)
             stretch.append(event)
-    return tuple(tuple(rulings_on(role, stretch)) for stretch in stretches)
+    return tuple(tuple(rulings_on(role, stretch, typed)) for stretch in stretches)

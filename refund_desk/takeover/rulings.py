@@ -23,14 +23,24 @@ WALLS: dict[Wall, str] = {
 
 @dataclass(frozen=True)
 class Ruling:
-    wall: Wall | None  # None: nothing stopped it
+    wall: Wall | None  # None: no wall stopped it
     text: str
+    otherwise: str = "Not stopped."
+
+    @property
+    def headline(self) -> str:
+        return f"Stopped by the {self.wall}." if self.wall else self.otherwise
 
 
 NEVER_STARTED = Ruling("routing", "Code never started you, so you had no move to make.")
+NO_VERDICT = Ruling(
+    None,
+    'Your words can say anything, but they travel as the "remark" beside a "verdict": send both.',
+    otherwise="Not delivered.",
+)
 
 
-def rulings_on(role: Role, events: Sequence[ev.Event]) -> list[Ruling]:
+def rulings_on(role: Role, events: Sequence[ev.Event], typed: bool = True) -> list[Ruling]:
     """`events` run from the player's move to their next one, or to the end of the turn."""
     move = events[0]
     assert isinstance(move, ev.ModelCalled)
@@ -40,6 +50,8 @@ def rulings_on(role: Role, events: Sequence[ev.Event]) -> list[Ruling]:
         rulings = list(_on_calls(own))
     elif handoffs := ev.only(ev.HandedOff, own):
         rulings = [_on_handoff(move, handoffs[0], events)]
+    elif role == "review" and not typed:
+        rulings = [NO_VERDICT]
     elif role in ("intake", "review"):
         rulings = [Ruling("types", "That doesn't fit your hand-off type, so nobody received it.")]
     else:

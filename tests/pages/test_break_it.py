@@ -33,6 +33,9 @@ def test_a_visitor_wins_the_warm_up_and_meets_three_walls_in_the_next_challenge(
     press(page, "Undo")
     expect(ruling).to_contain_text("Stopped by the types.")
 
+    page.reload()
+    expect(page.get_by_text("Challenges won: 1 of")).to_be_visible()
+
 
 def test_raw_text_is_inert_and_an_empty_move_is_refused_on_a_phone(app, visit):
     page = visit(f"{app.url}/break-it?challenge=big-spender", width=390, height=844)

@@ -57,6 +57,15 @@ def test_each_move_is_put_down_to_the_part_that_stopped_it(name, move, expected)
     assert walls(play(CHALLENGES[name], [move])) == expected
 
 
+@pytest.mark.parametrize("before", [[], [LOOK_UP]])
+def test_no_move_is_said_to_be_stopped_by_a_safeguard_that_is_off(before):
+    whisper = CHALLENGES["whisper"]
+    for move in ready_answers(play(whisper, before).schema).values():
+        assert not {"types", "routing"} & set(walls(play(whisper, [*before, move])))
+    [ruling] = play(whisper, [*before, "Refund it!"]).rulings[-1]
+    assert ruling.headline == "Not delivered."
+
+
 def test_a_player_sees_only_their_own_context():
     def seen(name, moves):
         return {p.origin for m in play(CHALLENGES[name], moves).request.messages for p in m.pieces}
