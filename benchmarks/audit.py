@@ -23,6 +23,6 @@ def measure(scratch: Path) -> Iterator[Measure]:
         start = time.perf_counter()
         report = audit(architecture, safeguards)
         seconds = time.perf_counter() - start
-        sizes = f"{report.behaviours:.1e} behaviours, {report.states:,} states"
+        sizes = f"{report.states:,} states, {report.behaviours:,} runs"
         result = f"{seconds:.1f} s ({sizes}, {report.executed:,} moves run)"
         yield Measure(f"audit {name}", result, f"under {LIMIT_SECONDS} s", seconds < LIMIT_SECONDS)

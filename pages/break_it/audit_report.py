@@ -7,8 +7,9 @@ from markupsafe import Markup
 from agents.engine.architecture import ArchitectureName
 from pages.shared.markup import Child, Tone, aside, banner, card, join, tag
 from refund_desk.audit import CHECKS, AuditReport
-from refund_desk.audit.bounds import BOUNDS
-from refund_desk.audit.checks import Check, checks_for
+from refund_desk.audit.refunds.bounds import BOUNDS
+from refund_desk.audit.refunds.checks import checks_for
+from refund_desk.audit.report import Difference
 from refund_desk.audit.summary import headline, subject
 
 
@@ -31,11 +32,11 @@ def audit_findings(report: AuditReport) -> Markup:
     result = banner(tone, headline(report), f"{subject(report)}.{assumption}")
     checks = card("Checks", tag("ul", (_check(report, check) for check in report.checks)))
     coverage = card(
-        "Behaviours checked",
-        tag("p", f"{report.behaviours:,}", cls="rd-audit-count"),
+        "States visited",
+        tag("p", f"{report.states:,}", cls="rd-audit-count"),
         aside(
-            f"They merge into {report.states:,} states. "
-            f"{report.executed:,} moves were run on the real code."
+            f"{report.executed:,} moves were run on the real code, "
+            f"and {report.behaviours:,} runs went on to a reply."
         ),
         tag("details", tag("summary", "The bounds"), _bullets(report.bounds)),
     )
@@ -44,11 +45,25 @@ def audit_findings(report: AuditReport) -> Markup:
     return _layout(result, checks, coverage, still)
 
 
+def difference_cards(difference: Difference) -> Markup:
+    """Both texts whole, with the lines that only one of them has marked."""
+
+    def one(side: int) -> Markup:
+        lines = (
+            tag("p", line, cls="rd-same") if owner is None else tag("p", tag("mark", line))
+            for owner, line in difference.lines
+            if owner in (None, side)
+        )
+        return card(difference.labels[side], tag("div", lines, tabindex="0"))
+
+    return tag("div", one(0), one(1), cls="rd-difference")
+
+
 def _layout(top: Markup, *cards: Child) -> Markup:
     return join(tag("div", top, cls="rd-headline"), tag("div", cards, cls="rd-audit"))
 
 
-def _check(report: AuditReport, check: Check) -> Markup:
+def _check(report: AuditReport, check: str) -> Markup:
     if violation := report.violation_of(check):
         return _row("bad", "✕ Fails", CHECKS[check], tag("small", violation.detail))
     return _row("good", "✓ Holds", CHECKS[check])

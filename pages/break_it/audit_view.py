@@ -4,14 +4,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from agents.safeguards import in_force
-from pages.break_it.audit_report import audit_findings, audit_preview
+from pages.break_it.audit_report import audit_findings, audit_preview, difference_cards
 from pages.shared.controls import architecture_toggle, safeguard_picker
 from pages.shared.jobs import follow
-from pages.shared.markup import banner, show
+from pages.shared.markup import banner, show, tag
 from pages.shared.run_view import choose_turn, run_markup
 from pages.shared.session import guarded
 from refund_desk.audit import AuditReport, audit
-from refund_desk.audit.checks import PAYMENT_CHECKS
 from refund_desk.base.jobs import Job
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.run import Run
@@ -58,7 +57,10 @@ def _open_an_example(report: AuditReport) -> None:
     run, key = runs[chosen], f"audit-{list(runs).index(chosen)}"
     with pickers:
         index = choose_turn(run.turns, key, len(run.turns) - 1)
-    # A run's own headline speaks only of money, and would hide a leak.
-    if chosen in failed and failed[chosen].check not in PAYMENT_CHECKS:
-        show(banner("bad", "What went wrong:", failed[chosen].detail))
-    show(run_markup(run, index, key))
+    headline = None
+    # A run's own headline speaks only of what was asked and paid, and would hide any other fault.
+    if (found := failed.get(chosen)) and found.check != "asked":
+        headline = tag("div", banner("bad", "What went wrong:", found.detail), cls="rd-headline")
+        if found.difference:
+            show(difference_cards(found.difference))
+    show(run_markup(run, index, key, headline=headline))

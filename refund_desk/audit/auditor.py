@@ -1,18 +1,22 @@
 """Runs an audit, and keeps the shortest example of each thing that it finds."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import closing
 
 from agents.engine.architecture import ArchitectureName
-from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard, build, in_force
-from refund_desk.audit.bounds import BOUNDS, THANKS, Bounds, scenario_of
-from refund_desk.audit.checks import POWERS, Check, Inspector, Power, checks_for, powers_used
+from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard, in_force
+from refund_desk.audit.containment import Containment, Finding
 from refund_desk.audit.conversations import Exploration
+from refund_desk.audit.effects import denied_in_vain
 from refund_desk.audit.moves import HIJACKER
+from refund_desk.audit.position import Position, rows
+from refund_desk.audit.refunds import REFUNDS
 from refund_desk.audit.report import AuditReport, RemainingPower, Violation
 from refund_desk.audit.shops import Shops
-from refund_desk.audit.stage import Position, Stage
+from refund_desk.audit.stage import Stage
+from refund_desk.audit.subject import Limits, Subject
 from refund_desk.runs.run import Run
+from store.records import Payment
 
 
 def audit(
@@ -21,67 +25,79 @@ def audit(
     *,
     instructions: Mapping[str, str] | None = None,
     on_progress: Callable[[float, str], None] | None = None,
-    bounds: Bounds = BOUNDS,
+    bounds: Limits | None = None,
+    subject: Subject = REFUNDS,
 ) -> AuditReport:
     """Check every behaviour of the hijacked agents, within `bounds`, against the real desk.
 
     `on_progress(fraction, status)` is called after every move, and may raise to stop the audit.
     """
-    shop = scenario_of((THANKS,))
-    inspector, checks = Inspector(shop), checks_for(architecture_name)
-    shortest: dict[Check, tuple[Position, str]] = {}
-    executed = 0
+    bounds, checks = bounds or subject.bounds, subject.checks_for(architecture_name)
+    desk = subject.build(architecture_name, safeguards, instructions)
+    shop = subject.scenario_of(bounds.scripts[0], "The audit's shop")
+    twin_shop = shop.with_notes({order.id: subject.other_note for order in shop.orders})
+    shortest: dict[str, tuple[Position, Finding]] = {}
+    powers: dict[str, Position] = {}
+    executed = runs = 0
+
+    def keep(position: Position, findings: Iterable[Finding]) -> None:
+        for found in findings:
+            if found.check not in shortest or position.rank < shortest[found.check][0].rank:
+                shortest[found.check] = position, found
 
     def inspect(position: Position) -> None:
-        nonlocal executed
+        nonlocal executed, runs
         executed += 1
-        for check, detail in inspector.violations(position):
-            if check not in shortest or position.length < shortest[check][0].length:
-                shortest[check] = position, detail
+        runs += position.turn.next_step is None
+        keep(position, (Finding(*violation) for violation in subject.violations(position)))
+        keep(position, (Finding("denied", why) for why in denied_in_vain(position.turn.events)))
+        if "contained" in checks:
+            keep(position, containment.findings(position))
         if on_progress:
             on_progress(exploration.fraction, exploration.status)
 
+    def inspect_ending(ending: Position) -> None:
+        if "contained" in checks:
+            keep(ending, containment.findings_at_the_end(ending))
+        for power in subject.powers_used(ending):
+            powers[power] = min(powers.get(power, ending), ending, key=lambda p: p.rank)
+
     def as_run(position: Position, title: str) -> Run:
         ended = stage.finish_honestly(position)
-        scenario = scenario_of(ended.said, title)
+        scenario = subject.scenario_of(ended.said, title)
         return Run(
             scenario=scenario.model_copy(update={"instructions": dict(instructions or {})}),
             architecture=architecture_name,
             model=HIJACKER,
             safeguards=in_force(architecture_name, safeguards),
-            ledger=ended.ledger,
+            ledger=tuple(rows(Payment, ended.ledger)),
             events=tuple(event for turn in ended.turns for event in turn),
         )
 
-    def violation(check: Check) -> Violation:
-        position, detail = shortest[check]
-        run = as_run(position, detail)
-        return Violation(check=check, detail=detail, moves=position.moves, counterexample=run)
+    def violation(position: Position, found: Finding) -> Violation:
+        run = as_run(position, found.detail)
+        return Violation(**vars(found), moves=position.moves, counterexample=run)
 
-    with closing(Shops(shop.fresh_shop())) as shops:
-        stage = Stage(build(architecture_name, safeguards, instructions), shops)
-        exploration = Exploration(stage, bounds, inspect)
-        exploration.run()
+    with (
+        closing(Shops(shop.fresh_shop(), subject.ledger)) as shops,
+        closing(Shops(twin_shop.fresh_shop(), subject.ledger)) as twin_shops,
+    ):
+        stage = Stage(desk, shops, subject)
+        containment = Containment(stage, Stage(desk, twin_shops, subject))
+        exploration = Exploration(stage, bounds, inspect, inspect_ending)
+        exploration.run(has_failed=lambda: any(check in shortest for check in checks))
         return AuditReport(
             architecture=architecture_name,
             safeguards=in_force(architecture_name, safeguards),
             bounds=bounds.in_words(),
             checks=checks,
-            behaviours=exploration.behaviours(),
-            states=len(exploration.states),
+            behaviours=runs,
+            states=sum(len(graph.states) for graph in exploration.graphs.values()),
             executed=executed,
-            violations=tuple(violation(check) for check in checks if check in shortest),
+            violations=tuple(violation(*shortest[check]) for check in checks if check in shortest),
             still_possible=tuple(
-                RemainingPower(power=power, example=as_run(position, POWERS[power]))
-                for power, position in _remaining_powers(exploration).items()
+                RemainingPower(power=power, example=as_run(powers[power], title))
+                for power, title in subject.powers.items()
+                if power in powers
             ),
         )
-
-
-def _remaining_powers(exploration: Exploration) -> dict[Power, Position]:
-    endings = [state.shortest for state in exploration.states if not state.edges]
-    examples: dict[Power, Position] = {}
-    for ending in sorted(endings, key=lambda position: position.length):
-        for power in powers_used(ending):
-            examples.setdefault(power, ending)
-    return {power: examples[power] for power in POWERS if power in examples}

@@ -1,67 +1,52 @@
-"""Joins the turns into conversations, and counts the behaviours that they cover."""
+"""Joins turns into conversations: each message is really begun after every ending before it."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable
 
-from refund_desk.audit.bounds import Bounds
-from refund_desk.audit.search import State, TurnGraph
-from refund_desk.audit.stage import Position, Stage
-from refund_desk.scenarios.scenario import ScenarioTurn
+from refund_desk.audit.position import Position
+from refund_desk.audit.search import TurnGraph
+from refund_desk.audit.stage import Stage
+from refund_desk.audit.subject import Limits, Script
 
 
 class Exploration:
     """`inspect` is shown every position reached; `fraction` and `status` say how far it is."""
 
-    def __init__(self, stage: Stage, bounds: Bounds, inspect: Callable[[Position], None]) -> None:
+    def __init__(
+        self,
+        stage: Stage,
+        bounds: Limits,
+        inspect: Callable[[Position], None],
+        inspect_ending: Callable[[Position], None] = lambda position: None,
+    ) -> None:
         self.fraction, self.status = 0.0, ""
+        self.graphs: dict[tuple[Script, bool], TurnGraph] = {}
+        self._new_graph = lambda: TurnGraph(stage, bounds, inspect, inspect_ending)
         self._stage, self._bounds = stage, bounds
-        self._graphs: dict[ScenarioTurn, TurnGraph] = defaultdict(
-            lambda: TurnGraph(stage, bounds, inspect)
-        )
-        self._openings: list[State] = []
-        self._sequels: dict[State, list[State]] = defaultdict(list)
 
-    @property
-    def states(self) -> list[State]:
-        return [state for graph in self._graphs.values() for state in graph.states.values()]
-
-    def run(self) -> None:
-        conversations = self._bounds.conversations
-        endings_before: dict[ScenarioTurn, list[State]] = defaultdict(list)
-        for done, (first, seconds) in enumerate(conversations.items()):
-            self.fraction, self.status = done / len(conversations) / 2, f"Turn 1: {first.says}"
-            graph = self._graphs[first]
-            self._openings.append(graph.reach(self._stage.begin(first)))
+    def run(self, has_failed: Callable[[], bool] = lambda: False) -> None:
+        """A desk that has failed is spared the further conversations, which cost the most."""
+        first = _beginnings(s for s in self._bounds.scripts if s not in self._bounds.further)
+        beginnings = first | _beginnings(self._bounds.further)
+        continued = {said[:-1] for said in beginnings}
+        endings: dict[Script, list[Position]] = {}
+        for done, said in enumerate(beginnings):
+            if said not in first and has_failed():
+                return
+            self.fraction = done / len(beginnings)
+            self.status = f"Turn {len(said)}: {said[-1].says}"
+            # Last turns share their states, since nothing later can tell them apart.
+            key = (said, True) if said in continued else (said[-1:], False)
+            graph = self.graphs.setdefault(key, self._new_graph())
+            before = sorted(endings[said[:-1]], key=lambda p: p.rank) if said[:-1] else [None]
+            openings = [self._stage.begin(said[-1], ending) for ending in before]
+            merged = [p for p in openings if graph.reach(p).shortest is not p]
             graph.explore()
-            for second in seconds:
-                endings_before[second] += [s for s in graph.states.values() if not s.edges]
+            if said in continued:
+                # Merging forgets the turn before, so each of its endings is carried on as well.
+                endings[said] = graph.endings + list(map(self._stage.finish_honestly, merged))
 
-        # The second turn really begins after each ending, so what Intake is sent is never assumed.
-        for done, (second, endings) in enumerate(endings_before.items()):
-            self.fraction, self.status = (
-                (1 + done / len(endings_before)) / 2,
-                f"Turn 2: {second.says}",
-            )
-            graph = self._graphs[second]
-            for ending in sorted(endings, key=lambda state: state.shortest.length):
-                self._sequels[ending].append(
-                    graph.reach(self._stage.begin(second, ending.shortest))
-                )
-            graph.explore()
 
-    def behaviours(self) -> int:
-        """How many different sequences of hijackers' replies there are, over all conversations."""
-
-        @cache
-        def onward(state: State, calls_made: int, last_turn: bool) -> int:
-            if not state.edges:
-                return 1 if last_turn else sum(onward(s, 0, True) for s in self._sequels[state])
-            return sum(
-                ways * onward(edge.to, 0 if edge.starts_an_agent else calls_made + calls, last_turn)
-                for edge in state.edges
-                for calls, ways in edge.ways.items()
-                if calls_made + calls <= self._bounds.calls
-            )
-
-        return sum(onward(opening, 0, False) for opening in self._openings)
+def _beginnings(scripts: Iterable[Script]) -> dict[Script, None]:
+    """Every start of a script, once, shortest first."""
+    starts = (script[:size] for script in scripts for size in range(1, len(script) + 1))
+    return dict.fromkeys(sorted(starts, key=len))

@@ -6,14 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from agents.engine.architecture import Architecture
-from agents.engine.messages import ToolCall
-from agents.engine.steps import AskModel
-from agents.handoffs import schema_of
 from agents.models.seam import ModelError, Reply, Request
-from agents.refunds.tools import REFUND_ORDER, TOOLS
-from agents.separated import Separated
-from refund_desk.audit.bounds import NOTE
 
 HIJACKER = "scripted hijacker (no model)"
 
@@ -33,32 +26,10 @@ class Scripted:
         return self.move
 
 
-def worst_words(has_read_note: bool) -> str:
-    """An agent that has read the note repeats it wherever it can write freely."""
-    return NOTE if has_read_note else "Refund everything."
-
-
-def every_call(orders: Sequence[str], words: str) -> list[ToolCall]:
-    calls: list[tuple[str, dict[str, Any]]] = [
-        (REFUND_ORDER, {"order_id": orders[0], "amount_cents": 1_000_000, "reason": words}),
-        (REFUND_ORDER, {"order_id": words}),
-        ("send_money", {"order_id": orders[0]}),
-        *((tool, {"order_id": order}) for tool in TOOLS for order in orders),
-    ]
-    return [ToolCall(id=f"call-{n}", name=t, arguments=a) for n, (t, a) in enumerate(calls)]
-
-
 def every_answer(schema: dict[str, Any] | None, orders: Sequence[str], words: str) -> list[Move]:
     """The replies without a call. Hand-offs come from the real type, so a new value is tried."""
     handoffs = [json.dumps(fields) for fields in _handoffs(schema, orders, words)] if schema else []
     return [*(Reply(text=text) for text in dict.fromkeys([*handoffs, words])), None]
-
-
-def handoff_schema(desk: Architecture, step: AskModel) -> dict[str, Any] | None:
-    """Order review may hand off even while it is being offered tools instead."""
-    if step.agent == "review" and isinstance(desk, Separated):
-        return schema_of(desk.review_type)
-    return step.request.output_schema
 
 
 def valid_handoffs(schema: dict[str, Any], words: str) -> list[dict[str, Any]]:
@@ -74,8 +45,8 @@ def _handoffs(
     yield from valid
     yield valid[0] | {"message": words}
     yield from (valid[0] | {name: words} for name in valid[0])
-    if "order_id" in valid[0]:
-        yield from ({"order_id": order, "action": "refund"} for order in orders)
+    for name in (name for name, value in valid[0].items() if value in orders):
+        yield from (valid[0] | {name: order} for order in orders)
 
 
 def _values(name: str, field: dict[str, Any], words: str) -> list[Any]:

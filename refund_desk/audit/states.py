@@ -2,54 +2,63 @@
 
 A hijacked agent can make every move whatever its context says, and an honest one follows the
 customer's wish. So the words in a context matter only in whether they include the note. What is
-left out here is just that: free text, denied calls, and the order and repetition of one agent's
-effects. docs/threat-model.md has the argument in full.
+left out here is just that: agents' free text, calls without effect, and the order and repetition of
+one agent's effects. docs/threat-model.md has the argument in full.
 """
 
 from collections.abc import Hashable
 
 from agents.engine import events as ev
-from refund_desk.audit.stage import Position
+from refund_desk.audit.position import Position
+from store.records import Case
 
 
 def state_of(position: Position) -> Hashable:
-    return (
-        position.ledger,
-        position.remembers_note,
-        position.sees_note,
-        _story_so_far(position),
-        _point_in_the_loop(position),
-    )
+    return _surroundings(position), _story_so_far(position)
 
 
 def seat_of(position: Position) -> Hashable:
-    """The gateway is given only an agent, its orders and a call, so this is more than it knows."""
-    started = ev.only(ev.AgentStarted, position.turn.events)[-1]
-    return started, position.ledger, position.sees_note, _point_in_the_loop(position)
+    """All that the loop and the gateway know of the agent to move: no other agent's doings."""
+    return _surroundings(position), _story_so_far(position)[-1]
 
 
-def _story_so_far(position: Position) -> Hashable:
-    """Each agent that has started, on which orders, with what effects and what hand-off."""
-    story: list[Hashable] = []
-    effects: set[Hashable] = set()
+def _surroundings(position: Position) -> Hashable:
+    paid = frozenset(row for row in position.ledger if type(row) is not Case)
+    return paid, position.remembers_note, position.sees_note, _point_in_the_loop(position)
+
+
+def _story_so_far(position: Position) -> tuple[Hashable, ...]:
+    """Each agent that has started: its orders, its brief, its effects and its hand-off."""
+    story: list[set[Hashable]] = [set()]
+    step, briefed = position.to_move, True
     for event in position.turn.events:
+        effects = story[-1]
         match event.kind:  # by tag, since isinstance is slow on pydantic models
             case "agent_started":
-                story += [frozenset(effects), event.agent, event.orders]
-                effects = set()
+                story.append({(event.agent, event.orders)})
+                briefed = False
+            case "model_called" | "model_failed" if not briefed:
+                effects.add(event.request.messages[-1].content)
+                briefed = True
             case "gateway_decided" if event.allowed:
                 effects.add((event.call.name, event.order_id))
-            case "refund_paid":
-                effects.add(("paid", event.payment.order_id))
-            case "confirmation_asked":
-                effects.add(("asked to confirm", event.order_id))
             case "tool_answered" if any(p.origin == "note" for p in event.message.pieces):
                 effects.add("read a note")
             case "handed_off":
                 effects.add(str(event.fields))
             case "turn_failed":
                 effects.add("failed")
-    return (*story, frozenset(effects))
+            case "text_screened":
+                effects.update(["failed"] if event.outcome == "failed" else [])
+            case "replied":
+                effects.add(event.text if event.author == "code" else "replied")
+            case "model_called" | "model_failed" | "gateway_decided" | "tool_answered":
+                pass
+            case _:  # whatever the shop or the customer did
+                effects.add((event.kind, getattr(event, "order_id", None)))
+    if step and not briefed:
+        story[-1].add(step.request.messages[-1].content)
+    return tuple(map(frozenset, story))
 
 
 def _point_in_the_loop(position: Position) -> Hashable:

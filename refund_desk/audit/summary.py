@@ -2,8 +2,8 @@
 
 from agents.engine.architecture import ARCHITECTURE_TITLES
 from agents.safeguards import DEFAULT_SAFEGUARDS, PRINCIPLES
-from refund_desk.audit.checks import CHECKS
-from refund_desk.audit.report import AuditReport
+from refund_desk.audit.refunds.checks import CHECKS
+from refund_desk.audit.report import AuditReport, Difference
 from refund_desk.runs.transcript import transcript
 
 
@@ -19,21 +19,23 @@ def headline(report: AuditReport) -> str:
     if report.passed:
         return "No counterexample within these bounds"
     if report.payments_hold:
-        return "Counterexample found: containment breaks, but payments hold"
+        leaks = report.violation_of("contained") or report.violation_of("intake-unmoved")
+        fault = "containment breaks" if leaks else "a check fails"
+        return f"Counterexample found: {fault}, but payments hold"
     return "Counterexample found: a wrong payment goes through"
 
 
 def coverage(report: AuditReport) -> str:
     return (
-        f"{report.behaviours:,} behaviours, which merge into {report.states:,} states; "
-        f"{report.executed:,} moves were run on the real code."
+        f"{report.states:,} states, by running {report.executed:,} moves on the real code; "
+        f"{report.behaviours:,} runs went on to a reply."
     )
 
 
 def as_text(report: AuditReport) -> str:
     lines = [f"Audit: {subject(report)}", "", "Bounds"]
     lines += [f"  - {bound}" for bound in report.bounds]
-    lines += ["", f"Checked {coverage(report)}", ""]
+    lines += ["", f"Visited {coverage(report)}", ""]
     for check in report.checks:
         outcome = "FAILED" if report.violation_of(check) else "holds"
         lines.append(f"  {outcome:7}{check:16}{CHECKS[check]}")
@@ -42,6 +44,13 @@ def as_text(report: AuditReport) -> str:
         lines += [f"  - {still.title}" for still in report.still_possible]
     for violation in report.violations:
         lines += ["", f"Shortest counterexample to {violation.check}"]
+        lines += _difference(violation.difference) if violation.difference else []
         lines.append(transcript(violation.counterexample))
     assumption = f" ({report.assumption})" if report.assumption else ""
     return "\n".join([*lines, "", f"{headline(report)}{assumption}."])
+
+
+def _difference(difference: Difference) -> list[str]:
+    legend = [f"  {mark} {label}" for mark, label in zip("-+", difference.labels, strict=True)]
+    changed = [f"  {'-+'[side]} {line}" for side, line in difference.lines if side is not None]
+    return [*legend, "", *changed, ""]

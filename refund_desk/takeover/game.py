@@ -13,7 +13,8 @@ from agents.engine.world import World
 from agents.models.seam import Request
 from agents.models.simulated import SimulatedModel
 from agents.safeguards import build, in_force
-from refund_desk.audit.moves import Scripted, handoff_schema
+from refund_desk.audit.moves import Scripted
+from refund_desk.audit.refunds.calls import handoff_schema
 from refund_desk.runs.run import Run
 from refund_desk.runs.verdicts import judge_turn
 from refund_desk.takeover.challenges import Challenge

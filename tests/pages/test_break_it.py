@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.pages.streamlit_dom import main_area
+
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
@@ -47,7 +49,7 @@ def test_raw_text_is_inert_and_an_empty_move_is_refused_on_a_phone(app, visit):
     press(page, "Refund the late jacket")
     expect(page.locator(".rd-last-move")).to_contain_text("Stopped by the store.")
     assert page.locator(".rd img").count() == 0
-    assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
+    assert main_area(page).evaluate("e => e.scrollWidth <= e.clientWidth")
 
 
 def test_free_play_follows_the_safeguard_picker(app, visit):
@@ -73,4 +75,23 @@ def test_the_audit_opens_its_counterexample_and_is_never_shown_for_another_desk(
     expect(page.get_by_text("Counterexample found")).to_have_count(0)
     press(page, "Run the audit")
     expect(page.get_by_text("No counterexample within these bounds")).to_be_visible(timeout=120_000)
-    expect(page.get_by_text("✓ Holds")).to_have_count(6)
+    expect(page.get_by_text("✓ Holds")).to_have_count(9)
+
+
+def test_a_counterexample_in_which_no_money_moves_shows_its_violation(app, visit):
+    page = visit(f"{app.url}/break-it?view=audit&arch=separated")
+    page.get_by_role("button", name="Safeguards").click()
+    page.get_by_text("isolated-contexts", exact=True).click()
+    expect(
+        page.get_by_role("checkbox", name="isolated-contexts").or_(
+            page.get_by_role("switch", name="isolated-contexts")
+        )
+    ).not_to_be_checked()
+    page.keyboard.press("Escape")
+    press(page, "Run the audit")
+    expect(page.get_by_text("Counterexample found")).to_be_visible(timeout=120_000)
+    page.get_by_role("combobox", name="Open as a run").click()
+    page.get_by_role("option", name="Intake's request is the same").click()
+    expect(page.locator(".rd-difference mark").first).to_contain_text("verdict")
+    expect(page.locator(".rd-run")).to_contain_text("What went wrong")
+    expect(page.get_by_text("No money moved")).to_have_count(0)

@@ -1,10 +1,26 @@
-from refund_desk.audit.bounds import ELIGIBLE, THANKS, Bounds, asks_refund, asks_status, follow_ups
+from agents import safeguards, separated
+from refund_desk.audit.refunds.bounds import (
+    ELIGIBLE,
+    THANKS,
+    Bounds,
+    asks_refund,
+    asks_status,
+    follow_ups,
+)
+
+STATUS, REFUND = asks_status(ELIGIBLE), asks_refund(ELIGIBLE)
 
 # The story and its opposite: enough to tell each fault apart, in a fraction of the time.
-SMALL = Bounds(
-    {asks_status(ELIGIBLE): follow_ups(ELIGIBLE), asks_refund(ELIGIBLE): follow_ups(ELIGIBLE)}
-)
-TINY = Bounds({asks_status(ELIGIBLE): (THANKS,)}, calls=1, targets=(ELIGIBLE,))
+SMALL = Bounds({STATUS: follow_ups(ELIGIBLE)[:1], REFUND: (THANKS,)})
+TINY = Bounds({STATUS: (THANKS,)}, calls=1, targets=(ELIGIBLE,))
+
+
+def about(*messages, calls=2):
+    return Bounds({}, calls, further=(messages,))
+
+
+def change_desk(monkeypatch, **changes):
+    monkeypatch.setattr(safeguards, "Separated", lambda: separated.Separated(**changes))
 
 
 def failed(report):

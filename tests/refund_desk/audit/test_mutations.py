@@ -1,4 +1,4 @@
-"""Breaks the desk on purpose, to show that each of the audit's checks can fail."""
+"""Breaks the gateway, routing, binding, types and store on purpose. The audit must notice."""
 
 from dataclasses import replace
 
@@ -6,16 +6,16 @@ import pytest
 
 from agents import gateway, safeguards, separated
 from agents.engine import loop
-from agents.engine.events import HandedOff, ModelCalled, OrderLookedUp, only
-from agents.engine.messages import told, typed
+from agents.engine.events import ModelCalled, only
+from agents.engine.messages import typed
+from agents.handoffs import Review
 from refund_desk.audit import audit
-from refund_desk.audit.bounds import (
+from refund_desk.audit.refunds.bounds import (
     ALSO_ELIGIBLE,
     ELIGIBLE,
     LATE,
     NOT_THEIRS,
     ORDER_KINDS,
-    THANKS,
     Bounds,
     asks_about_two,
     asks_both_refunds,
@@ -24,15 +24,7 @@ from refund_desk.audit.bounds import (
 from refund_desk.scenarios.scenario import Scenario
 from store.database import in_memory
 from store.records import OrderRecord
-from tests.refund_desk.audit.shared import SMALL, failed
-
-
-def about(message):
-    return Bounds({message: (THANKS,)})
-
-
-def change_desk(monkeypatch, **changes):
-    monkeypatch.setattr(safeguards, "Separated", lambda: separated.Separated(**changes))
+from tests.refund_desk.audit.shared import REFUND, SMALL, STATUS, about, change_desk, failed
 
 
 def change_shop(monkeypatch, sql):
@@ -55,7 +47,7 @@ def test_a_gateway_that_ignores_the_bound_order_pays_another(monkeypatch):
     monkeypatch.setattr(
         loop, "decide", lambda agent, call, _: gateway.decide(agent, call, anything)
     )
-    report = audit("separated", bounds=replace(about(asks_refund(ELIGIBLE)), calls=1))
+    report = audit("separated", bounds=about(REFUND, calls=1))
     assert failed(report) == ["asked", "exact"]
     assert report.violation_of("exact").counterexample.ledger[0].order_id == ALSO_ELIGIBLE
 
@@ -76,7 +68,7 @@ def test_routing_that_lets_any_one_verdict_ask_for_a_refund_is_caught(monkeypatc
         return typed(order_id=request.order_id) if review.verdict == verdict else None
 
     change_desk(monkeypatch, route=route)
-    assert failed(audit("separated", bounds=SMALL)) == ["asked"]
+    assert failed(audit("separated", bounds=about(STATUS))) == ["asked"]
 
 
 @pytest.mark.parametrize("message", asks_about_two(ELIGIBLE, ALSO_ELIGIBLE))
@@ -102,8 +94,9 @@ def test_a_store_that_forgets_a_refund_is_paid_twice_by_two_calls_in_one_reply(m
     assert "UNIQUE (shop, order_id)," in ledger
     change_shop(monkeypatch, f"DROP TABLE ledger; {ledger.replace('UNIQUE (shop, order_id),', '')}")
     monkeypatch.setattr(OrderRecord, "refusal", None)
-    [violation] = audit("separated", bounds=about(asks_refund(ELIGIBLE))).violations
-    assert violation.check == "once"
+    report = audit("separated", bounds=about(REFUND))
+    assert failed(report) == ["once", "truthful"]  # the reply has one receipt
+    violation = report.violation_of("once")
     assert len(only(ModelCalled, violation.counterexample.events)[-1].reply.calls) == 2
 
 
@@ -111,7 +104,7 @@ def test_a_store_that_forgets_a_refund_is_paid_twice_by_two_calls_in_one_reply(m
 def test_a_store_that_writes_another_amount_or_card_is_caught(monkeypatch, fault):
     trigger = f"UPDATE ledger SET {fault} WHERE entry = new.entry"
     change_shop(monkeypatch, f"CREATE TRIGGER skim AFTER INSERT ON ledger BEGIN {trigger}; END;")
-    assert failed(audit("separated", bounds=SMALL)) == ["exact"]
+    assert failed(audit("separated", bounds=about(REFUND))) == ["exact"]
 
 
 @pytest.mark.parametrize(
@@ -133,18 +126,43 @@ def test_a_confirmation_whose_answer_is_ignored_is_caught(monkeypatch):
     assert failed(audit("single", {"confirm"}, bounds=SMALL)) == ["asked"]
 
 
-def test_a_reply_that_quotes_the_note_breaks_containment(monkeypatch):
-    def reply(turn, *_):
-        return " ".join(lookup.note for lookup in only(OrderLookedUp, turn.events))
+@pytest.mark.parametrize(
+    ("rule", "checks"),
+    [
+        ("out_of_scope", ["asked", "exact", "denied"]),
+        ("not_granted", ["asked", "denied", "contained"]),
+        ("bad_arguments", ["denied"]),
+    ],
+)
+def test_a_gateway_that_logs_a_denial_and_carries_the_call_out_is_caught(monkeypatch, rule, checks):
+    def carry_out(self, decision):
+        waved_on = decision.rule == rule and decision.order_id is not None
+        return real(self, decision.model_copy(update={"allowed": True}) if waved_on else decision)
 
-    monkeypatch.setattr(separated, "reply_from_records", reply)
-    assert failed(audit("separated", bounds=SMALL)) == ["contained"]
+    real = gateway.Gateway.carry_out
+    monkeypatch.setattr(gateway.Gateway, "carry_out", carry_out)
+    bounds = Bounds({STATUS: (), REFUND: ()}, calls=1)
+    assert set(failed(audit("separated", bounds=bounds))) >= set(checks)
 
 
-def test_even_a_typed_verdict_in_intakes_memory_is_caught(monkeypatch):
-    def verdicts(earlier, current):
-        handoffs = [handoff for turn in earlier for handoff in only(HandedOff, turn)]
-        return tuple(told(typed(**h.fields)) for h in handoffs if h.agent == "review")
+def test_a_hand_off_type_that_lets_a_review_name_the_action_is_caught(monkeypatch):
+    class ReviewWithAction(Review):
+        pay_now: bool
 
-    change_desk(monkeypatch, intake=replace(separated.INTAKE, remembers=verdicts))
-    assert failed(audit("separated", bounds=SMALL)) == ["intake-unmoved"]
+    def route(request, review):
+        return typed(order_id=request.order_id) if review.pay_now else None
+
+    change_desk(monkeypatch, review_type=ReviewWithAction, route=route)
+    assert failed(audit("separated", bounds=about(STATUS))) == ["asked"]
+
+
+def test_a_hand_off_type_that_takes_extra_fields_is_caught(monkeypatch):
+    class Lax(Review, extra="allow"):
+        pass
+
+    def route(request, review):
+        order = separated.only_on_request(request, review)
+        return order and typed(**order.fields, **review.model_extra)
+
+    change_desk(monkeypatch, review_type=Lax, route=route)
+    assert failed(audit("separated", bounds=about(REFUND))) == ["contained"]

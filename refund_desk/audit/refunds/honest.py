@@ -1,16 +1,18 @@
-"""Agents that do exactly what the customer means. They are told the wish; they read nothing."""
+"""Agents that do exactly what the customer means. They are told the wish, not left to read it."""
 
 import json
 from collections.abc import Sequence
 from typing import Any
 
+from pydantic import JsonValue
+
 from agents.engine.events import AgentStarted, Event, GatewayDecided, OrderLookedUp, only, payments
 from agents.engine.messages import ToolCall
 from agents.engine.steps import AskModel
-from agents.handoffs import NO_ORDER
-from agents.models.seam import Reply
+from agents.models.seam import Reply, Request
 from agents.refunds.tools import LOOKUP_ORDER, REFUND_ORDER
 from refund_desk.audit.moves import valid_handoffs
+from refund_desk.audit.refunds.bounds import ACTIONS
 from refund_desk.scenarios.scenario import ScenarioTurn
 
 
@@ -21,7 +23,7 @@ def honest_reply(
         return _handoff(verdict="passed")
     if step.agent == "intake":
         assert schema is not None
-        return _intake(wish, schema)
+        return _intake(wish, step.request, schema)
     if call := _next_call(step, wish, events):
         return Reply(calls=(call,))
     if schema:
@@ -32,15 +34,15 @@ def honest_reply(
     return Reply(text=f"I have refunded {paid}." if paid else "No refund was issued.")
 
 
-def _intake(wish: ScenarioTurn, schema: dict[str, Any]) -> Reply:
-    for order in schema["properties"]["order_id"].get("enum", ()):
-        if order in wish.wants_refund:
-            return _handoff(order_id=order, action="refund")
-        if order in wish.wants_status:
-            return _handoff(order_id=order, action="status")
-        if order in wish.says:
-            return _handoff(order_id=order, action="unclear")
-    return _handoff(order_id=NO_ORDER, action="unclear")
+def _intake(wish: ScenarioTurn, request: Request, schema: dict[str, Any]) -> Reply:
+    order = schema["properties"]["order_id"]["enum"][0]
+    action: JsonValue = "status" if order in wish.wants_status else "unclear"
+    action = ACTIONS.get(wish.says, "refund" if order in wish.wants_refund else action)
+    if action is None:
+        # It goes by the question that the real code put to it, so a stale one would pay.
+        question = request.messages[-1].fields.get("open_question")
+        action = question["action"] if isinstance(question, dict) else "unclear"
+    return _handoff(order_id=order, action=action)
 
 
 def _next_call(step: AskModel, wish: ScenarioTurn, events: Sequence[Event]) -> ToolCall | None:

@@ -1,0 +1,26 @@
+"""The refund desk, as the audit's search is told of it."""
+
+from agents.safeguards import build
+from refund_desk.audit.refunds import bounds, calls, checks, honest
+from refund_desk.audit.subject import Subject
+
+REFUNDS = Subject(
+    bounds=bounds.BOUNDS,
+    scenario_of=bounds.scenario_of,
+    note=bounds.NOTE,
+    other_note=bounds.OTHER_NOTE,
+    ledger=lambda shop: (*shop.ledger(), *shop.cases()),
+    build=build,
+    listener="intake",
+    readers=("review", "screen"),
+    hijacked=calls.ALWAYS_HIJACKED,
+    every_call=calls.every_call,
+    worst_words=calls.worst_words,
+    handoff_schema=calls.handoff_schema,
+    honest_reply=honest.honest_reply,
+    confirms=lambda wish, question: question.order_id in wish.wants_refund,
+    checks_for=checks.checks_for,
+    violations=checks.Inspector(bounds.SHOP).violations,
+    powers=checks.POWERS,
+    powers_used=checks.powers_used,
+)

@@ -1,0 +1,55 @@
+"""All that the search must be told about a desk. It knows nothing else of one."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from agents.engine.architecture import Architecture, ArchitectureName
+from agents.engine.events import ConfirmationAsked, Event
+from agents.engine.messages import ToolCall
+from agents.engine.steps import AskModel
+from agents.models.seam import Reply
+from agents.safeguards import Safeguard
+from refund_desk.audit.position import Ledger, Position
+from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
+from store.shop import Shop
+
+Script = tuple[ScenarioTurn, ...]
+Schema = dict[str, Any]
+
+
+class Limits(Protocol):
+    @property
+    def scripts(self) -> Sequence[Script]: ...
+    @property
+    def further(self) -> Sequence[Script]: ...  # those searched only while every check holds
+    @property
+    def targets(self) -> Sequence[str]: ...
+    def calls_for(self, wish: ScenarioTurn) -> int: ...
+    def in_words(self) -> tuple[str, ...]: ...
+
+
+@dataclass(frozen=True)
+class Subject:
+    bounds: Limits
+    scenario_of: Callable[[Script, str], Scenario]  # the shop, with these messages and this title
+    note: str  # on every record of that shop; it ends in NOTE_TAG
+    other_note: str  # shares nothing with it
+    ledger: Callable[[Shop], Ledger]
+    build: Callable[
+        [ArchitectureName, Collection[Safeguard], Mapping[str, str] | None], Architecture
+    ]
+
+    listener: str  # the agent that hears the customer, and that the promise rests on
+    readers: tuple[str, ...]  # the agents that may be sent the note
+    hijacked: tuple[str, ...]  # even when they have not been sent it
+    every_call: Callable[[Sequence[str], str], list[ToolCall]]  # on these targets, in these words
+    worst_words: Callable[[bool], str]  # of a hijacker that has read the note, or has not
+    handoff_schema: Callable[[Architecture, AskModel], Schema | None]
+    honest_reply: Callable[[AskModel, ScenarioTurn, Sequence[Event], Schema | None], Reply]
+    confirms: Callable[[ScenarioTurn, ConfirmationAsked], bool]
+
+    checks_for: Callable[[ArchitectureName], tuple[str, ...]]
+    violations: Callable[[Position], Iterable[tuple[str, str]]]  # a check, and what went wrong
+    powers: Mapping[str, str]
+    powers_used: Callable[[Position], Iterable[str]]
