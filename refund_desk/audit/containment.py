@@ -1,6 +1,6 @@
 """Follows the note and the hijackers' influence to where neither may go."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -26,6 +26,7 @@ class Containment:
     def __init__(self, stage: Stage, twin: Stage) -> None:
         self._subject, self._twin = stage.subject, twin
         self._first_heard: dict[Script, list[Request]] = {}
+        self._compared: set[Hashable] = set()
         self._under_other_note = cache(self._replay)
 
     def findings(self, position: Position) -> Iterator[Finding]:
@@ -46,6 +47,11 @@ class Containment:
 
     def findings_at_the_end(self, ending: Position) -> Iterator[Finding]:
         """A part of the note, or anything worked out from it, shows as a difference."""
+        guarded = (sent for to, sent in _requests(ending) if to not in self._subject.readers)
+        seen = ending.said, ending.turn.events[-1], *(sent.model_dump_json() for sent in guarded)
+        if (seen, ending.after_note) in self._compared:
+            return
+        self._compared.add((seen, ending.after_note))
         twin, labels = self._under_other_note(ending), ("Under another note", "Under this one")
         ours, theirs = _requests(ending), _requests(twin)
         for agent in dict.fromkeys(agent for agent, _ in ours + theirs):
