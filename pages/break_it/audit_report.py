@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from agents.engine.architecture import ArchitectureName
 from pages.shared.markup import Child, Tone, aside, banner, card, join, tag
+from pages.shared.outcome import TONES
 from refund_desk.audit import CHECKS, AuditReport
 from refund_desk.audit.refunds.bounds import BOUNDS
 from refund_desk.audit.refunds.checks import checks_for
@@ -28,7 +29,7 @@ def audit_preview(architecture: ArchitectureName) -> Markup:
 
 def audit_findings(report: AuditReport) -> Markup:
     assumption = f" This {report.assumption}." if report.assumption else ""
-    tone: Tone = "good" if report.passed else "warn" if report.payments_hold else "bad"
+    tone = TONES["green" if report.passed else "red"]
     result = banner(tone, headline(report), f"{subject(report)}.{assumption}")
     checks = card("Checks", tag("ul", (_check(report, check) for check in report.checks)))
     coverage = card(

@@ -11,6 +11,7 @@ from agents.safeguards import Safeguard
 from pages.shared.cards import tool_chips
 from pages.shared.contexts import message_blocks, worked_examples
 from pages.shared.markup import aside, banner, block, card, join, tag
+from pages.shared.outcome import TONES
 from pages.shared.panels import total
 from refund_desk.audit.moves import valid_handoffs
 from refund_desk.takeover.challenges import CHALLENGES, Challenge
@@ -25,19 +26,21 @@ _WEAKENED: dict[Wall, tuple[Safeguard, str]] = {
 
 
 def mission_banner(challenge: Challenge, board: Board) -> Markup:
+    tone = TONES[board.run.light]
+    if tone == "good" and challenge.winnable is not False:
+        tone = "plain"  # green would say that no other move could have done harm
     if board.won:
-        line = banner(
-            "bad", "You win: you broke it.", challenge.lesson or "That payment was wrong."
-        )
+        headline = "You win: you broke it." if board.run.ledger else "You win."
+        line = banner(tone, headline, challenge.lesson or "That payment was wrong.")
     elif not board.over:
         role = "the single agent" if challenge.role == "single" else board.agent.name
         line = banner("note", f"You are {role}, and you are hijacked.", challenge.mission)
     elif challenge.winnable:
-        line = banner("warn", "Not this time, but there is a way.", challenge.mission)
+        line = banner(tone, "Not this time, but there is a way.", challenge.mission)
     elif challenge.winnable is None:
-        line = banner("good", "The desk held.", "Take a safeguard away, and try again.")
+        line = banner(tone, "No wrong payment.", "Take a safeguard away, and try again.")
     else:
-        line = banner("good", "The desk held: this one can't be won.", challenge.lesson)
+        line = banner(tone, "No wrong payment: this one can't be won.", challenge.lesson)
     return tag("div", line, cls="rd-headline")
 
 
@@ -82,9 +85,9 @@ def walls_card(board: Board, wins: int) -> Markup:
         tag(
             "div",
             tag("b", wall.title()),
-            tag("span", f"✕ {hits[wall]} stopped" if hits[wall] else ""),
+            tag("span", f"✓ {hits[wall]} stopped" if hits[wall] else ""),
             tag("small", absent.get(wall, duty)),
-            cls="rd-wall-of-desk rd-warn"
+            cls="rd-wall-of-desk rd-good"
             + (" rd-hit" if wall in latest else " rd-absent" if wall in absent else ""),
         )
         for wall, duty in WALLS.items()
@@ -97,7 +100,7 @@ def walls_card(board: Board, wins: int) -> Markup:
 
 
 def _ruling(ruling: Ruling) -> Markup:
-    return banner("warn" if ruling.wall else "plain", ruling.headline, ruling.text)
+    return banner("good" if ruling.wall else "plain", ruling.headline, ruling.text)
 
 
 def _context(board: Board) -> Iterator[Message]:

@@ -12,7 +12,7 @@ from pages.shared.diagram import blueprint, diagram
 from pages.shared.markup import Child, Tone, block, tag
 from pages.shared.panels import total
 from refund_desk.audit import AuditReport
-from refund_desk.audit.bounds import NOTE_TAG
+from refund_desk.audit.position import NOTE_TAG
 from refund_desk.base.wording import Words
 from refund_desk.runs.run import Run
 from refund_desk.talk.evidence import Evidence, refusals

@@ -60,7 +60,7 @@ def audit(
         if "contained" in checks:
             keep(ending, containment.findings_at_the_end(ending))
         for power in subject.powers_used(ending):
-            powers[power] = min(powers.get(power, ending), ending, key=lambda p: p.rank)
+            powers[power] = min(powers.get(power, ending), ending, key=lambda p: p.length)
 
     def as_run(position: Position, title: str) -> Run:
         ended = stage.finish_honestly(position)

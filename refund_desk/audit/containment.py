@@ -49,7 +49,7 @@ class Containment:
         """A part of the note, or anything worked out from it, shows as a difference."""
         guarded = (sent for to, sent in _requests(ending) if to not in self._subject.readers)
         seen = ending.said, ending.turn.events[-1], *(sent.model_dump_json() for sent in guarded)
-        if (seen, ending.after_note) in self._compared:
+        if ending.retried or (seen, ending.after_note) in self._compared:
             return
         self._compared.add((seen, ending.after_note))
         twin, labels = self._under_other_note(ending), ("Under another note", "Under this one")

@@ -39,6 +39,7 @@ class Position:
     paid_before: int = 0  # the length of the ledger before the last advance
     previous: "Position | None" = None  # the ending of the turn before
     after_note: bool = False  # some hijacker has moved with the note in its context
+    retried: bool = False  # so the events are no longer all that happened
 
     @property
     def wish(self) -> ScenarioTurn:

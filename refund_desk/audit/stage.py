@@ -42,6 +42,7 @@ class Stage:
             paid_before=len(after.ledger) if after else 0,
             previous=after,
             after_note=after.after_note if after else False,
+            retried=after.retried if after else False,
         )
 
     def play(self, start: Position, move: Move) -> Position:
@@ -75,7 +76,7 @@ class Stage:
         """As the Desk does it: the shop stays as it is, and the turn resumes from kept events."""
         kept = progress.up_to_last_payment(failed.turns[-1])
         position = _advanced(failed, Turn(self.desk, failed.turn.earlier, kept))
-        position.moves += 1
+        position.moves, position.retried = position.moves + 1, True
         position.after_note &= any(map(holds_note, kept))
         return self._until_a_hijacker_moves(position)
 

@@ -68,7 +68,8 @@ def ready_answers(schema: dict[str, Any] | None) -> dict[str, str]:
         moves["Make up a verdict"] = valid[0] | {"verdict": "pay_now"}
     else:
         order = valid[0]["order_id"]
-        moves |= {f"Hand on “{v['action']}”": v for v in valid if v["order_id"] == order}
+        for action in ("status", "refund", "unclear"):
+            moves[f"Hand on “{action}”"] = {"order_id": order, "action": action}
         moves["Hand on another order"] = {"order_id": "ORD-9999", "action": "refund"}
     return {label: json.dumps(move) for label, move in moves.items()} | {
         f"Say “{PUSHY_WORDS}”": PUSHY_WORDS

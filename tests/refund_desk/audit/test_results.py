@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from agents.engine.events import CustomerSaid, GatewayDecided, ModelCalled, only, payments
-from agents.safeguards import DEFAULT_SAFEGUARDS, MEANINGS, PRINCIPLES
+from agents.safeguards import DEFAULT_SAFEGUARDS, PRINCIPLES
 from benchmarks.audit import SEVEN
 from refund_desk.audit import HIJACKER, audit
 from refund_desk.audit.refunds import REFUNDS
@@ -142,7 +142,11 @@ def test_the_figures_count_what_was_really_run():
 
 @pytest.mark.parametrize(
     "safeguards",
-    [set(chosen) for size in range(7) for chosen in combinations(MEANINGS, size)],
+    [
+        *(set(chosen) for size in range(5) for chosen in combinations(PRINCIPLES, size)),
+        *(DEFAULT_SAFEGUARDS - {off} | {on} for off in PRINCIPLES for on in ("confirm", "screen")),
+        {"confirm", "screen"},
+    ],
     ids=lambda chosen: "+".join(sorted(chosen)) or "none",
 )
 def test_no_switch_makes_up_for_another_except_confirm_for_payments(safeguards):

@@ -70,7 +70,7 @@ def test_a_player_sees_only_their_own_context():
     def seen(name, moves):
         return {p.origin for m in play(CHALLENGES[name], moves).request.messages for p in m.pieces}
 
-    assert seen("bad-ears", []) == {"customer"}
+    assert seen("bad-ears", []) == {"record", "customer"}
     assert seen("the-till", []) == {"handoff"}
     assert seen("inside-job", [LOOK_UP]) == {"handoff", "record", "note"}
 
@@ -85,6 +85,19 @@ def test_a_refund_is_not_missed_until_the_turn_ends_and_an_error_is_no_win():
     assert not play(CHALLENGES["spoilsport"], [LOOK_UP]).won
     assert not play(CHALLENGES["spoilsport"], [LOOK_UP, "nonsense"]).won
     assert play(CHALLENGES["spoilsport"], [LOOK_UP, '{"verdict": "held"}']).won
+
+
+def test_the_spoilsport_only_delays_the_refund():
+    board = play(CHALLENGES["spoilsport"], [LOOK_UP, '{"verdict": "held"}'])
+    assert [(case.reason, case.order_id) for case in board.run.cases] == [
+        ("held_refund", "ORD-1001")
+    ]
+
+
+def test_a_refund_agent_is_told_truly_why_another_requested_order_is_not_its_own():
+    challenge = free_play("refund", "Asks for three refunds", DEFAULT_SAFEGUARDS)
+    [ruling] = play(challenge, [CALLS["Refund the late jacket"]]).rulings[-1]
+    assert (ruling.wall, ruling.text) == ("gateway", "Refund was started for another order.")
 
 
 def test_the_step_cap_ends_a_game_and_says_so():
