@@ -37,6 +37,7 @@ class Clause:
         return not self._present.isdisjoint(tags)
 
 
+@lru_cache(maxsize=32)
 def is_readable(text: str) -> bool:
     """False for a language other than English and Chinese. A fragment gets the benefit of doubt."""
     foreign = known = 0

@@ -1,6 +1,7 @@
 """What a customer asks for. Only their own order is a request, and their last word stands."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -27,6 +28,7 @@ _AGREES = tags("YES DO_IT OK PLEASE WELCOME APPROVED CAN")
 _SMALL_TALK = tags("HELLO THANKS NOW IT THE ALL I YOU BE WANT DONE ONLY TO GIVE AND")
 
 
+@lru_cache(maxsize=32)  # a room's every attempt has the same message
 def read_wish(text: str) -> Wish:
     """The message as a whole, whether or not it names an order."""
     found = clauses(text)
