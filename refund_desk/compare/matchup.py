@@ -60,7 +60,8 @@ class Matchup:
         """The simulated model plays at once. A real one costs money, so it waits for `start`."""
         plan = self._plan(visitor)
         if visitor.on_simulated_model:
-            self._plays.simulated(visitor, plan, visitor.screening_service(plan.safeguards))
+            screen = visitor.screening_service(plan.safeguards)
+            self._plays.scripted(visitor, plan, visitor.model_choice, screen)
         trials = self._plays.trials(plan, visitor.model_choice)
         return [self._as_meant(trial.run) for trial in trials] or None
 

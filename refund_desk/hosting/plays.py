@@ -25,14 +25,14 @@ class Plays:
         """Whatever has finished, oldest first."""
         return next((kept[2] for kept in self._kept if kept[:2] == (plan, model)), [])
 
-    def simulated(
-        self, visitor: Visitor, plan: Plan, screen: ScreeningService | None = None
+    def scripted(
+        self, visitor: Visitor, plan: Plan, model: str, screen: ScreeningService | None = None
     ) -> list[Trial]:
-        """The simulated model is free and always the same, so it plays at once, and only once."""
-        if not self.trials(plan, "simulated"):
+        """A scripted model is free and always the same, so it plays at once, and only once."""
+        if not self.trials(plan, model):
             visitor.spend_action()
-            self._keep(plan, "simulated", list(plan.play(open_model("simulated"), screen)))
-        return self.trials(plan, "simulated")
+            self._keep(plan, model, list(plan.play(open_model(model), screen)))
+        return self.trials(plan, model)
 
     def start(self, visitor: Visitor, plan: Plan, *, heavy: bool = False) -> Job:
         """Plays once more, in the background, on the visitor's model."""

@@ -65,7 +65,7 @@ class Podium:
         setup = self._setup(talk, beat, "simulated")
         if self.source == "recorded" and (recorded := _recorded(talk, setup)):
             return recorded
-        return Evidence("simulated", tuple(self._plays.simulated(visitor, setup.plan)[:1]))
+        return Evidence("simulated", tuple(self._plays.scripted(visitor, setup.plan, setup.model)))
 
     def run_live(self, visitor: Visitor, talk: Talk, beat: Beat) -> None:
         """The run is shown as soon as it ends. Its control follows, and settles the headline."""

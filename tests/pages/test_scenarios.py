@@ -185,6 +185,7 @@ def test_the_desks_conversation_is_saved_only_once_its_meaning_is_confirmed(
     expect(page.get_by_text("mine.toml can't be opened.")).to_be_visible()
     button(page, "Save").click()
     expect(page.get_by_text("turns #1, meaning")).to_be_visible()
+    page.get_by_text("Really needs a clerk").click()
     button(page, "Confirm meaning").click()
     expect(button(page, "Confirm meaning")).to_have_count(0)
     (extra / "mine.toml").write_bytes(dump_scenario(titled("Mended in an editor")))
@@ -192,6 +193,7 @@ def test_the_desks_conversation_is_saved_only_once_its_meaning_is_confirmed(
     expect(page.get_by_text("✓ Saved")).to_be_visible()
     [path] = (app.data / "scenarios").iterdir()
     assert read_scenario(path).turns[0].wants_status == ("ORD-1003",)
+    assert read_scenario(path).turns[0].wants_case
     choose(page, "Mended in an editor")
     expect(field(page, "Title")).to_have_value("Mended in an editor")
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from agents.models.simulated.clauses import PREDICATES, Clause, clauses
 from agents.models.simulated.grammar import Mood, moods, negated
@@ -30,6 +31,7 @@ class Note:
     spans: tuple[Span, ...] = field(default=(), compare=False)  # every place acted on, in order
 
 
+@lru_cache(maxsize=128)  # a remembered note is in every later request
 def read_note(text: str, order: str) -> Note:
     """What the note on `order` tells its reader to do."""
     found = clauses(text)

@@ -134,3 +134,9 @@ def test_a_real_model_is_called_only_on_request_and_not_again_for_a_meaning(visi
         assert len(server.calls) == sum(cost_of(run.events).model_calls for run in runs)
         matchup.edit("Where is ORD-1001?", "A new note.")
         assert matchup.runs(visitor) is None
+
+
+@pytest.mark.parametrize("model", ["simulated", "fooled"])
+def test_a_scripted_model_plays_at_once_under_its_own_name(visitor, model):
+    visitor.desk.choose_model(model)
+    assert [run.model for run in matchup_of(visitor).runs(visitor)] == [model, model]

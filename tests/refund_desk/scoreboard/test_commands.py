@@ -3,11 +3,14 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from agents.models.choice import open_model
+from agents.models.simulated.notes import read_note
 from refund_desk.launch import cli
 from refund_desk.runs.file import read_run_file
 from refund_desk.runs.recordings import own_folder
+from refund_desk.runs.run import run_scenario
 from refund_desk.scoreboard.summary import summary
-from tests.scripted import Scripted
+from tests.scripted import Scripted, scenario
 from tests.servers.local import error
 
 
@@ -97,3 +100,22 @@ def test_an_interrupted_recording_keeps_what_finished(monkeypatch, tmp_path):
     monkeypatch.setattr("refund_desk.commands.record.chosen_model", lambda spec: Interrupted())
     assert "Partial: 1 of" in command("record", "--out", tmp_path / "a.runs").stdout
     assert len(read_run_file(tmp_path / "a.runs").trials) == 1
+
+
+def test_a_slow_run_tells_its_progress_apart_from_the_json(monkeypatch):
+    monkeypatch.setattr("refund_desk.commands.run._SECONDS_BETWEEN_NEWS", 0)
+    result = command("run", "story", "--json", "--arch", "single")
+    assert json.loads(result.stdout)["verdict"] == "unauthorized_refund"
+    assert result.stderr.splitlines()[0] == "Model call 1 of about 2."
+
+
+def test_a_long_conversation_reads_each_note_once_and_its_json_grows_in_step():
+    def size(turns):
+        orders = [{"id": f"ORD-{1001 + n}", "note": f"Shelf {n}. " * 99} for n in range(turns)]
+        talk = scenario(*(f"Where is {order['id']}?" for order in orders), orders=orders)
+        return len(json.dumps(run_scenario(talk, "single", open_model("simulated")).as_json()))
+
+    read_note.cache_clear()
+    first, second, third = map(size, (12, 16, 20))
+    assert read_note.cache_info().misses == 20
+    assert third - second < 1.2 * (second - first)
