@@ -54,7 +54,8 @@ def _draw(visitor: Visitor) -> None:
 
 
 def _submit(visitor: Visitor) -> None:
-    submit(visitor, st.session_state["room-note"], fooled=st.session_state["room-fooled"])
+    fields = st.session_state
+    submit(visitor, fields["room-note"], fooled=bool(fields.get("room-fooled")))
 
 
 def _result(seat: Seat) -> Markup:
