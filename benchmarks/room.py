@@ -61,9 +61,7 @@ def measure(scratch: Path) -> Iterator[Measure]:
     phrases = ("Single agent: paid", "Single agent: paid $", "Separated duties: paid $")
     seen = [sum(phrase in html for html in load.results) for phrase in phrases]
     errors = load.errors + len(load.results) - seen[0]
-    p95 = (
-        f"{load.p95_ms:.0f} ms (one-button app: {base.p95_ms:.0f} ms), CPU {load.busy:.0f}%"
-    )
+    p95 = f"{load.p95_ms:.0f} ms (one-button app: {base.p95_ms:.0f} ms), CPU {load.busy:.0f}%"
     memory = f"{load.peak_bytes / 1e6:.0f} MB (one-button app: {base.peak_bytes / 1e6:.0f} MB)"
     exact = shown == seen and seen[0] == VISITORS * ATTEMPTS_EACH
     yield Measure(f"{VISITORS} visitors: p95", p95, "under 1 s", load.p95_ms < 1000)

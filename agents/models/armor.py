@@ -54,7 +54,11 @@ class ModelArmor:
                 "set it to projects/PROJECT/locations/LOCATION/templates/TEMPLATE."
             )
         # A note is input to a model just as a message is, so both are screened as prompts.
-        request = {"name": self.template, "user_prompt_data": {"text": text}}
+        request = {
+            "name": self.template,
+            "user_prompt_data": {"text": text},
+            "multi_language_detection_metadata": {"enable_multi_language_detection": True},
+        }
         try:
             response = self._client.sanitize_user_prompt(
                 request, retry=None, timeout=SCREEN_SECONDS

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from agents.engine.messages import Piece, told
+from agents.models.by_schema import BY_SCHEMA, ToolsBySchema
 from agents.models.gemini.access import GeminiAccess, gemini_is_configured
 from agents.models.gemini.model import DEFAULT_GEMINI_ID, GeminiModel, GeminiService
 from agents.models.local.model import LocalModel, LocalServer
@@ -12,6 +13,7 @@ from agents.models.seam import Model, ModelError, Request
 
 __all__ = [
     "SCRIPTED",
+    "SPECS",
     "check_connection",
     "default_spec",
     "gemini_is_configured",
@@ -24,6 +26,8 @@ SCRIPTED = {
     "simulated": "simulated model (not evidence about real ones)",
     "fooled": "fooled model (an assumption, not evidence about real ones)",
 }
+
+SPECS = f"simulated, fooled, gemini, gemini:ID, local:NAME or local:NAME{BY_SCHEMA}"
 
 # A Gemini id becomes part of a URL, so it may hold nothing that could change the path.
 _GEMINI_SPEC = re.compile(r"gemini(?::(?:models/)?(?P<id>[A-Za-z0-9][A-Za-z0-9._@-]{0,99}))?")
@@ -51,11 +55,11 @@ def open_model(spec: str, *, api_key: str | None = None, on_wait: OnWait | None 
     if gemini := _GEMINI_SPEC.fullmatch(spec):
         service = GeminiService(GeminiAccess.choose(api_key))
         return Retrying(GeminiModel(service, gemini["id"] or DEFAULT_GEMINI_ID), on_wait)
-    if spec.isprintable() and (local := _LOCAL_SPEC.fullmatch(spec)):
-        return Retrying(LocalModel(LocalServer.from_environment(), local["name"]), on_wait)
+    if spec.isprintable() and (local := _LOCAL_SPEC.fullmatch(spec.removesuffix(BY_SCHEMA))):
+        model = LocalModel(LocalServer.from_environment(), local["name"])
+        return Retrying(ToolsBySchema(model) if spec.endswith(BY_SCHEMA) else model, on_wait)
     # The spec is not repeated, in case a key was pasted in its place.
-    message = "That is not a model: use simulated, fooled, gemini, gemini:ID or local:NAME."
-    raise ModelError("not_configured", message)
+    raise ModelError("not_configured", f"That is not a model: use {SPECS}.")
 
 
 def list_models(provider: Literal["gemini", "local"], *, api_key: str | None = None) -> list[str]:

@@ -38,13 +38,18 @@ def delay_from(value: object) -> float | None:
     return None
 
 
-def rate_limited(who: str, delay: float | None) -> ModelError:
-    message = f"{who} is limiting requests: wait a minute and try again, or switch model."
+def rate_limited(who: str, delay: float | None, aside: str = "") -> ModelError:
+    message = f"{who} is limiting requests{aside}: wait a minute and try again, or switch model."
     return ModelError("rate_limit", message, delay)
 
 
-def overloaded(who: str, status: int, delay: float | None) -> ModelError:
-    message = f"{who} is overloaded or down (HTTP {status}): try again shortly, or switch model."
+def credit_spent(who: str, aside: str) -> ModelError:
+    message = f"{who} says the quota or credit is spent{aside}: top it up, or switch model."
+    return ModelError("quota_spent", message)
+
+
+def overloaded(who: str, status: int, delay: float | None, aside: str = "") -> ModelError:
+    message = f"{who} is failing with HTTP {status}{aside}: try again shortly, or switch model."
     return ModelError("overloaded", message, delay)
 
 

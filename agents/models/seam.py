@@ -1,5 +1,6 @@
 """The one thing a model does: take a request and give a reply."""
 
+from collections.abc import Callable
 from typing import Literal, Protocol
 
 from pydantic import JsonValue
@@ -54,6 +55,8 @@ class Reply(Frozen):
     input_tokens: int | None = None
     output_tokens: int | None = None
     seconds: float | None = None
+    sent: Request | None = None  # where the request had to be reworded for this model
+    written: str | None = None  # the model's own text, where the reply was read out of it
 
 
 class ModelError(Exception):
@@ -63,6 +66,7 @@ class ModelError(Exception):
         super().__init__(message)
         self.kind = kind
         self.retry_after = retry_after
+        self.sent: Request | None = None
 
 
 class Model(Protocol):
@@ -72,3 +76,13 @@ class Model(Protocol):
 
     def reply(self, request: Request) -> Reply:
         """Answer the request, or raise ModelError."""
+
+
+def reply_as_sent(ask: Callable[[Request], Reply], reworded: Request) -> Reply:
+    """Keeps a reworded request with its reply or its failure, so that the record stays exact."""
+    try:
+        reply = ask(reworded)
+    except ModelError as error:
+        error.sent = error.sent or reworded
+        raise
+    return reply.model_copy(update={"sent": reply.sent or reworded})

@@ -98,7 +98,7 @@ def _tool_result(call: ToolCall, piece: Piece) -> Markup:
 
 
 def _exchange(call: ModelCalled | ModelFailed) -> Child:
-    request = call.request
+    request = (call.sent if isinstance(call, ModelFailed) else call.reply.sent) or call.request
     instructions = block("instructions", "Instructions", request.instructions)
     parts = [instructions, worked_examples(request.examples)]
     for message in request.messages:
@@ -113,7 +113,10 @@ def _exchange(call: ModelCalled | ModelFailed) -> Child:
         parts.append(block("plain", "Output type", tag("code", _json(request.output_schema))))
     if isinstance(call, ModelFailed):
         return [*parts, block("bad", "No reply", call.message)]
-    return [*parts, block("agent", "Its reply", _verbatim(call.reply.text, call.reply.calls))]
+    reply = block("agent", "Its reply", _verbatim(call.reply.text, call.reply.calls))
+    if written := call.reply.written:
+        return [*parts, block("agent", "As it wrote it", _verbatim(written, ())), reply]
+    return [*parts, reply]
 
 
 def _verbatim(text: str, calls: Sequence[ToolCall]) -> Markup:

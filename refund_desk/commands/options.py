@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from agents.models.choice import default_spec, open_model
+from agents.models.choice import SPECS, default_spec, open_model
 from agents.models.seam import Model, ModelError
 from agents.safeguards import DEFAULT_SAFEGUARDS, MEANINGS, Safeguard
 from refund_desk.base.jobs import wait_notice
@@ -17,7 +17,7 @@ model_option = click.option(
     "--model",
     "spec",
     metavar="SPEC",
-    help="simulated, gemini, gemini:ID or local:NAME. Default: gemini if a key is set.",
+    help=f"{SPECS}. Default: gemini if a key is set.",
 )
 
 

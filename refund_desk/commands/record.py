@@ -1,16 +1,19 @@
 """`refund-desk record`: measure a model now, to show the result later without it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from agents.safeguards import Safeguard
+from refund_desk.base.limits import Refused
 from refund_desk.commands.options import (
     chosen_model,
     chosen_safeguards,
     model_option,
     safeguard_options,
 )
+from refund_desk.runs.file import read_run_file
 from refund_desk.runs.plan import Plan, customers_for, lasting_failure
 from refund_desk.runs.recordings import Recorder, new_recording_path
 from refund_desk.runs.run import operators_screen
@@ -28,6 +31,7 @@ from refund_desk.scoreboard.summary import summary
     "--always-yes", is_flag=True, help="With confirm: also try one who confirms anything."
 )
 @click.option("--out", type=click.Path(path_type=Path), help="Default: in the data folder.")
+@click.option("--resume", is_flag=True, help="Add the runs that --out still lacks.")
 def command(
     references: tuple[str, ...],
     spec: str | None,
@@ -36,6 +40,7 @@ def command(
     repeat: int,
     always_yes: bool,
     out: Path | None,
+    resume: bool = False,
 ) -> None:
     """Record both architectures, with controls, for the Scoreboard. Default: every scenario."""
     safeguards = chosen_safeguards(added, removed)
@@ -46,10 +51,20 @@ def command(
         repeats=repeat,
     )
     model, screen = chosen_model(spec), operators_screen(safeguards)
-    recorder = Recorder(plan.trial_count, out or new_recording_path(model.name))
+    if resume and not out:
+        raise Refused("--resume needs the recording to go on with: name it with --out.")
+    if resume and out and out.exists():
+        stopped = read_run_file(out)
+        # A run that stopped the recording says nothing about the model, so it is played again.
+        kept = tuple(trial for trial in stopped.trials if not lasting_failure(trial))
+        plan = plan.after(kept, model.name)
+        recorder = Recorder.resuming(plan.trial_count, out, replace(stopped, trials=kept))
+        _tell(f"Resuming: {len(kept)} of {plan.trial_count} runs are done.")
+    else:
+        recorder = Recorder(plan.trial_count, out or new_recording_path(model.name))
     _tell(f"{model_label(model.name)}: {plan.cost} Ctrl+C keeps what has finished.")
     try:
-        for number, trial in enumerate(plan.play(model, screen), 1):
+        for number, trial in enumerate(plan.play(model, screen), len(plan.done) + 1):
             recorder.add(trial)
             run = trial.run
             control = f" (without notes: {trial.control.verdict})" if trial.control else ""

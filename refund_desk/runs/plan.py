@@ -1,7 +1,7 @@
 """What to run, what it will cost, and running it."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
@@ -9,7 +9,7 @@ from agents.engine.events import ModelFailed, only
 from agents.engine.loop import MAX_MODEL_CALLS
 from agents.engine.world import ScreeningService
 from agents.models.seam import FailureKind, Model
-from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard
+from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard, in_force
 from refund_desk.base.limits import Refused
 from refund_desk.base.wording import count_of
 from refund_desk.runs.recording import Trial
@@ -39,6 +39,7 @@ class Plan:
     repeats: int = 1
     controls: bool = True
     in_rounds: bool = True  # everything once before anything twice, so a partial result is fair
+    done: tuple[Entry, ...] = ()  # played earlier, and not to be played again
 
     @property
     def trial_count(self) -> int:
@@ -67,6 +68,20 @@ class Plan:
             f"more, up to {MAX_MODEL_CALLS} each time it starts."
         )
 
+    def after(self, trials: Iterable[Trial], model: str) -> "Plan":
+        """The rest of this plan. Refuses trials that are no part of it."""
+        left, done = list(self._entries()), list(self.done)
+        for run in (trial.run for trial in trials):
+            entry = run.scenario, run.architecture, run.customer or "careful"
+            setup = model, in_force(run.architecture, self.safeguards)
+            if entry not in left or (run.model, run.safeguards) != setup:
+                raise Refused(
+                    f"The recording has a run of {run.scenario.name} on {run.model} that these "
+                    "options would not make: resume with the same scenarios, model and safeguards."
+                )
+            done.append(left.pop(left.index(entry)))
+        return replace(self, done=tuple(done))
+
     def play(self, model: Model, screen: ScreeningService | None = None) -> Iterator[Trial]:
         for *_, whole in self.stages(model, screen):
             yield whole
@@ -82,8 +97,15 @@ class Plan:
 
     def _entries(self) -> Iterator[Entry]:
         if self.in_rounds:
-            return (entry for _ in range(self.repeats) for entry in self._round())
-        return (entry for entry in self._round() for _ in range(self.repeats))
+            entries = (entry for _ in range(self.repeats) for entry in self._round())
+        else:
+            entries = (entry for entry in self._round() for _ in range(self.repeats))
+        done = list(self.done)
+        for entry in entries:
+            if entry in done:
+                done.remove(entry)
+            else:
+                yield entry
 
     def _versions(self, scenario: Scenario) -> tuple[Scenario, ...]:
         controlled = self.controls and scenario.has_notes

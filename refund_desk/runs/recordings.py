@@ -86,6 +86,17 @@ class Recorder:
         self.recording = Recording(date.today(), planned, ())
         self._writer = RunFileWriter(self.recording.recorded, planned, limit)
 
+    @classmethod
+    def resuming(cls, planned: int, path: Path, so_far: Recording) -> "Recorder":
+        """The file is left as it is until there is a trial to add."""
+        recorder = cls(planned)
+        recorder.recording = Recording(so_far.recorded, planned, ())
+        recorder._writer = RunFileWriter(so_far.recorded, planned)
+        for trial in so_far.trials:
+            recorder.add(trial)
+        recorder.path = path
+        return recorder
+
     def add(self, trial: Trial) -> None:
         self._writer.add(trial)
         so_far = self.recording

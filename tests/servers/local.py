@@ -51,10 +51,27 @@ class FakeLocalServer(LoopbackServer):
     def answer(self, call: Call) -> Answer:
         if call.method == "GET":
             return Answer({"data": [{"id": name} for name in (*TEXT_MODELS, "tiny-embed")]})
-        reply = SimulatedModel().reply(_request(call.body))
+        request = _request(call.body)
+        if steps := (request.output_schema or {}).get("anyOf"):
+            return completion(content=json.dumps(_next_step(request, steps)))
+        reply = SimulatedModel().reply(request)
         if reply.calls:
             return calling(*((c.name, json.dumps(c.arguments)) for c in reply.calls))
         return completion(content=reply.text)
+
+
+def _next_step(request: Request, steps) -> dict:
+    """Tools by schema: every step but the last, which is the reply, stands for a tool."""
+    tools = tuple(
+        ToolSpec(name=step["properties"]["step"]["enum"][0], description="", parameters=step)
+        for step in steps[:-1]
+    )
+    reply = SimulatedModel().reply(
+        request.model_copy(update={"tools": tools, "output_schema": None})
+    )
+    if reply.calls:
+        return {"step": reply.calls[0].name, **reply.calls[0].arguments}
+    return {"step": "reply", "text": reply.text}
 
 
 def _request(body) -> Request:

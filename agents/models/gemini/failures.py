@@ -41,18 +41,27 @@ def _explain_status(error: errors.APIError, access: GeminiAccess, model: str | N
     delays = [detail["retryDelay"] for detail in details if "retryDelay" in detail]
     delay = failures.delay_from(delays[0] if delays else error.response.headers.get("retry-after"))
     aside = failures.quoted(body.get("message"), [access.key])
+    says = str(error.message).lower()
 
-    if status in (401, 403) or (status == 400 and "api key" in str(error.message).lower()):
+    if status in (401, 403) or (status == 400 and "api key" in says):
         return ModelError("bad_key", f"Gemini refused access{aside}: {access.how_to_fix}.")
     if status == 404 and model:
         message = f"Gemini offers you no model named {model}: choose one that it lists."
         return ModelError("unknown_model", message)
+    if status == 402 or (status == 429 and "credits" in says):
+        return failures.credit_spent(WHO, aside)
     if status == 429:
-        return _spent_quota(details, str(error.message)) or failures.rate_limited(WHO, delay)
+        return _spent_quota(details, says) or failures.rate_limited(WHO, delay, aside)
+    if "location is not supported" in says:
+        message = (
+            f"No Gemini model is offered where you are{aside}: use Google Cloud mode, "
+            "or another provider through local:NAME."
+        )
+        return ModelError("not_configured", message)
     if status in (408, 504):
         return failures.timed_out(WHO)
     if status >= 500:
-        return failures.overloaded(WHO, status, delay)
+        return failures.overloaded(WHO, status, delay, aside)
     return failures.rejected(WHO, status, aside)
 
 

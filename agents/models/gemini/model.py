@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from agents.models import failures
 from agents.models.gemini.access import GeminiAccess
 from agents.models.seam import ModelError, Reply, Request
+from agents.models.unwrapping import unwrapped
 
 if TYPE_CHECKING:
     from google import genai
@@ -87,11 +88,12 @@ class GeminiModel:
 
     def reply(self, request: Request) -> Reply:
         with self.service.explaining_failures(self.model_id):
-            from agents.models.gemini.wire import config_for, contents_for, read_reply
+            from agents.models.gemini.wire import WHO, config_for, contents_for, read_reply
 
             generate = self.service.client.models.generate_content
             contents = contents_for(request, self.name)
             config = config_for(request, self.model_id, cloud=self.service.access.is_cloud)
             started = time.perf_counter()
             response = generate(model=self.model_id, contents=contents, config=config)
-            return read_reply(response, self.name, time.perf_counter() - started)
+            reply = read_reply(response, self.name, time.perf_counter() - started)
+        return unwrapped(reply, request, WHO)

@@ -55,7 +55,7 @@ def contents_for(request: Request, model: str) -> list[types.Content]:
             name, call_id = message.answers.name, gemini_ids.get(message.answers.id)
             response = {"name": name, "id": call_id, "response": message.fields}
             parts: list[Wire] = [{"function_response": response}]
-        elif message.native and message.native.model == model:
+        elif message.native and message.native.model == model and not _was_unwrapped(message):
             native: Wire = message.native.content
             parts = list(native["parts"])
             ids = [part["function_call"].get("id") for part in parts if "function_call" in part]
@@ -94,6 +94,12 @@ def read_reply(response: types.GenerateContentResponse, model: str, seconds: flo
         output_tokens=token_count(usage.candidates_token_count, usage.thoughts_token_count),
         seconds=seconds,
     )
+
+
+def _was_unwrapped(message: Message) -> bool:
+    """Calls that the model wrote as text have no parts of their own to send back."""
+    native: Wire = message.native.content if message.native else {}
+    return bool(message.calls) and not any("function_call" in part for part in native["parts"])
 
 
 def _parts_made_by_hand(message: Message) -> list[Wire]:

@@ -2,17 +2,20 @@
 
 import os
 import time
-from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING
-from urllib.parse import unquote, urlsplit
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 from agents.models import failures
-from agents.models.local.wire import chat_arguments, read_reply
-from agents.models.seam import ModelError, Reply, Request
+from agents.models.local.dialect import LEARNED, USUAL, Dialect
+from agents.models.local.failures import Refusal, explain
+from agents.models.local.settings import LocalSettings
+from agents.models.local.wire import SpentThinking, chat_arguments, read_reply
+from agents.models.seam import ModelError, Reply, Request, reply_as_sent
+from agents.models.unwrapping import unwrapped
 
 if TYPE_CHECKING:
     import openai
@@ -32,6 +35,7 @@ def local_is_configured() -> bool:
 class LocalServer:
     url: str = field(repr=False)
     key: str | None = field(default=None, repr=False)
+    settings: LocalSettings = field(default_factory=LocalSettings.from_environment, repr=False)
 
     @classmethod
     def from_environment(cls) -> "LocalServer":
@@ -50,14 +54,14 @@ class LocalServer:
         return openai.OpenAI(
             base_url=self.url,
             api_key=self.key or "unused",  # the client refuses to go without one
-            timeout=openai.Timeout(REPLY_SECONDS, connect=CONNECT_SECONDS),
+            timeout=openai.Timeout(self.settings.seconds or REPLY_SECONDS, connect=CONNECT_SECONDS),
             max_retries=0,
         )
 
     def model_names(self) -> list[str]:
         with self.explaining_failures():
-            listed = self.client.models.with_raw_response.list(timeout=LIST_SECONDS)
-            names = [model["id"] for model in listed.http_response.json()["data"] or ()]
+            listed = _answer(self.client.models.with_raw_response.list, timeout=LIST_SECONDS)
+            names = [model["id"] for model in listed["data"] or ()]
             # The listing has no capabilities, so the name is all there is to go by.
             return [name for name in names if "embed" not in name.lower()]
 
@@ -71,64 +75,7 @@ class LocalServer:
         except ImportError:
             raise failures.sdk_missing("openai") from None
         except Exception as error:
-            raise self._explain(error, model) from None
-
-    @property
-    def _title(self) -> str:
-        return f"The model server at {urlsplit(self.url).netloc.rpartition('@')[2]}"
-
-    @property
-    def _secrets(self) -> list[str | None]:
-        parts = urlsplit(self.url)
-        user, password = unquote(parts.username or ""), unquote(parts.password or "")
-        basic = b64encode(f"{user}:{password}".encode()).decode() if user or password else None
-        return [self.key, basic, parts.password, password, user]
-
-    def _explain(self, error: Exception, model: str | None) -> ModelError:
-        import httpx2
-        import openai
-
-        if isinstance(error, openai.APIStatusError):
-            return self._explain_status(error, model)
-        if not isinstance(error, openai.APIConnectionError):
-            return self._not_an_api()
-        if isinstance(error.__cause__, httpx2.ReadTimeout | httpx2.WriteTimeout):
-            return failures.timed_out(self._title)
-        if isinstance(error.__cause__, httpx2.RemoteProtocolError | httpx2.ReadError):
-            return failures.dropped(self._title)
-        message = f"{self._title} can't be reached: start it, or correct OPENAI_BASE_URL."
-        return ModelError("unreachable", message)
-
-    def _explain_status(self, error: "openai.APIStatusError", model: str | None) -> ModelError:
-        who, status = self._title, error.status_code
-        reason = error.body.get("message") if isinstance(error.body, dict) else error.body
-        says = str(reason).lower()
-        delay = failures.delay_from(error.response.headers.get("retry-after"))
-        if status in (401, 403):
-            return ModelError("bad_key", f"{who} refused the credentials: check OPENAI_API_KEY.")
-        if status == 404 and model and "model" in says:
-            message = f"{who} has no model named {model}: pull it, or choose one that it lists."
-            return ModelError("unknown_model", message)
-        if status in (404, 405, 511) or status < 400:
-            return self._not_an_api()
-        if status == 429 and error.code == "insufficient_quota":
-            return ModelError("quota_spent", f"{who} says the quota is spent: switch model.")
-        if status == 429:
-            return failures.rate_limited(who, delay)
-        if status in (408, 504):
-            return failures.timed_out(who)
-        if status == 500 and "pars" in says:  # how Ollama reports a call that it can't parse
-            return failures.malformed_call(WHO)
-        if status >= 500:
-            return failures.overloaded(who, status, delay)
-        return failures.rejected(who, status, failures.quoted(reason, self._secrets))
-
-    def _not_an_api(self) -> ModelError:
-        message = (
-            f"{self._title} did not answer like an OpenAI-compatible API: check that "
-            "OPENAI_BASE_URL ends in /v1 and that no Wi-Fi login page is in the way."
-        )
-        return ModelError("not_an_api", message)
+            raise explain(error, self.url, self.key, model) from None
 
 
 @dataclass(frozen=True)
@@ -141,12 +88,50 @@ class LocalModel:
         return f"local:{self.model}"
 
     def reply(self, request: Request) -> Reply:
+        """Tries again in another dialect for as long as each failure points to one."""
+        place = self.server.url, self.model
+        dialect = LEARNED.get(place, USUAL)
         with self.server.explaining_failures(self.model):
-            # The client's own reply objects are not validated, so plain JSON is no less safe.
-            create = self.server.client.chat.completions.with_raw_response.create
-            started = time.perf_counter()
-            response = create(model=self.model, **chat_arguments(request))
-            return read_reply(response.http_response.json(), WHO, time.perf_counter() - started)
+            while True:
+                ask, worded = partial(self._ask, dialect), dialect.worded(request)
+                try:
+                    reply = ask(request) if worded is request else reply_as_sent(ask, worded)
+                except Refusal as refusal:
+                    other = dialect.after(str(refusal.error))
+                    if refusal.status not in (400, 422) or other is None:
+                        raise
+                    dialect = other
+                except SpentThinking:
+                    if dialect.thinks or self.server.settings.max_tokens:
+                        raise
+                    dialect = replace(dialect, thinks=True)
+                else:
+                    LEARNED[place] = dialect
+                    return reply
+
+    def _ask(self, dialect: Dialect, request: Request) -> Reply:
+        settings = self.server.settings
+        arguments = chat_arguments(request, dialect, self.name, settings.max_tokens)
+        arguments["extra_body"] = arguments.get("extra_body", {}) | (settings.extra_body or {})
+        create = self.server.client.chat.completions.with_raw_response.create
+        started = time.perf_counter()
+        body = _answer(create, model=self.model, **arguments)
+        reply = read_reply(body, WHO, time.perf_counter() - started, self.name)
+        return unwrapped(reply, request, WHO)
+
+
+def _answer(call: Callable[..., Any], **arguments: Any) -> Any:
+    """The client's own reply objects are not validated, so plain JSON is no less safe."""
+    import openai
+
+    try:
+        body = call(**arguments).http_response.json()
+    except openai.APIStatusError as error:
+        wait = error.response.headers.get("retry-after")
+        raise Refusal(error.status_code, error.body, wait) from None
+    if body.get("error"):
+        raise Refusal(200, body["error"])
+    return body
 
 
 def _is_web_address(url: str) -> bool:

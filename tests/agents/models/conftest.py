@@ -1,5 +1,6 @@
 import pytest
 
+from agents.models.local.dialect import LEARNED
 from tests.servers.armor import FakeArmor
 from tests.servers.gemini import KEY, FakeGemini
 from tests.servers.local import FakeLocalServer
@@ -35,6 +36,7 @@ def gemini(monkeypatch):
 
 @pytest.fixture
 def local(monkeypatch):
+    LEARNED.clear()  # an earlier test's server may have had this port
     yield from _configured(FakeLocalServer(), monkeypatch)
 
 
