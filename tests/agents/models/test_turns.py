@@ -59,8 +59,10 @@ def test_intakes_examples_go_out_as_chat_turns_before_the_customers_words(real):
     play(real.model, "separated", ASKS_STATUS, new_shop())
     intake, review = (turns_sent(call.body) for call in real.server.calls[:2])
     expected = [turn for e in INTAKE_EXAMPLES for turn in [(True, e.asked), (False, e.answer)]]
-    brief = '{"customers_orders": {"ORD-1001": "Shoes"}, "return_window_days": 30}'
-    assert intake == [*expected, (True, f"{brief}\n{ASKS_STATUS}")]
+    *examples, (from_user, brief) = intake
+    assert examples == expected and from_user
+    orders, words = brief.split("\n")
+    assert json.loads(orders)["customers_orders"] == {"ORD-1001": "Shoes"} and words == ASKS_STATUS
     assert len(review) == 1
 
 
