@@ -98,7 +98,7 @@ def _tool_result(call: ToolCall, piece: Piece) -> Markup:
 
 
 def _exchange(call: ModelCalled | ModelFailed) -> Child:
-    request = (call.sent if isinstance(call, ModelFailed) else call.reply.sent) or call.request
+    request = (isinstance(call, ModelCalled) and call.reply.sent) or call.request
     instructions = block("instructions", "Instructions", request.instructions)
     parts = [instructions, worked_examples(request.examples)]
     for message in request.messages:

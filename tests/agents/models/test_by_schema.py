@@ -2,14 +2,14 @@ import json
 
 import pytest
 
-from agents.engine.events import GatewayDecided, ModelCalled, ModelFailed, TurnFailed, only
+from agents.engine.events import GatewayDecided, ModelCalled, TurnFailed, only
 from agents.models.choice import open_model
 from pages.shared.contexts import exact_requests
 from refund_desk.runs.file import dump_runs, parse_run_file
 from refund_desk.runs.run import run_scenario
 from refund_desk.scenarios.bundled import bundled_scenarios
 from tests.agents.models.shared import ASKS_REFUND, ASKS_STATUS, THE_ORDER, new_shop, play
-from tests.servers.local import completion, error
+from tests.servers.local import completion
 
 SPEC = "local:team/tiny:1b+schema"
 
@@ -65,11 +65,9 @@ def test_anything_but_a_step_is_an_error(local, text):
     assert [failed.cause for failed in only(TurnFailed, events)] == ["malformed"]
 
 
-def test_exact_request_shows_what_was_sent_and_written_even_for_a_failure(local):
-    local.script(None, error(401))
+def test_exact_request_shows_what_was_sent_and_written(local):
     events = play(open_model(SPEC), "single", ASKS_STATUS, new_shop())
-    [called], [failed] = only(ModelCalled, events), only(ModelFailed, events)
-    for call in (called, failed):
-        shown = exact_requests("Returns agent", [call], "key").striptags()
-        assert SPEC in shown and "anyOf" in shown and "Tools offered" not in shown
+    called = only(ModelCalled, events)[0]
+    shown = exact_requests("Returns agent", [called], "key").striptags()
+    assert SPEC in shown and "anyOf" in shown and "Tools offered" not in shown
     assert '{"step": "lookup_order"' in exact_requests("", [called], "key").striptags()
