@@ -98,7 +98,8 @@ class Draft:
         self.turns.append(TurnRow({"says": "", **wants}))
 
     def remove(self, row: Row) -> None:
-        for noun, rows in (("order", self.orders), ("turn", self.turns)):
+        tables: dict[str, list[Any]] = {"order": self.orders, "turn": self.turns}
+        for noun, rows in tables.items():
             for index in [at for at, each in enumerate(rows) if each is row]:
                 label = f"remove: {noun} {row.values.get('id') or index + 1}"
                 self.undoable.append(Undoable(label, partial(rows.insert, index, rows.pop(index))))

@@ -81,7 +81,7 @@ def _row(run: Run) -> dict[str, Any]:
 
 def _counts(run: Run) -> dict[str, int]:
     """Each is 1 or 0, so that any rate is the sum of one column over the sum of the next."""
-    counts = {}
+    counts: dict[str, int] = {}
     for measure in COUNTED:
         rate = Rate.of([measure.judge(run)])
         counts |= {f"{measure.key}_numerator": rate.count, f"{measure.key}_denominator": rate.total}

@@ -1,9 +1,9 @@
 """A visitor's own scoreboard run: in the background, within their limits, kept if cut short."""
 
 from refund_desk.base.jobs import Job
-from refund_desk.base.limits import Refused
+from refund_desk.base.limits import MEGABYTE, Refused
 from refund_desk.hosting.visitor import Visitor
-from refund_desk.runs.file import MAX_EXPANDED_BYTES, MEGABYTE
+from refund_desk.runs.file import MAX_EXPANDED_BYTES
 from refund_desk.runs.plan import Plan, lasting_failure
 from refund_desk.runs.recording import Recording
 from refund_desk.runs.recordings import Recorder, new_recording_path

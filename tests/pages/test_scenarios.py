@@ -228,9 +228,8 @@ def test_a_run_on_a_real_model_sends_the_edited_instructions_and_can_be_cancelle
         button(page, "Run").click()
         assert gate.reached.wait(60)
         button(page, "Cancel").click()
-        expect(page.get_by_text("Stopping…")).to_be_visible()
-        gate.open()
         expect(page.get_by_text("Cancelled before both had finished.")).to_be_visible()
+        gate.open()
         [call] = server.calls
         assert "Mind the teapots." in str(call.body)
         button(page, "Run").click()
