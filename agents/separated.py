@@ -62,7 +62,8 @@ class Separated(Architecture):
 
         for request, review in reviews.items():
             if order := self.route(request, review):
-                yield from loop.run(self.refund, turn, told(order), (request.order_id,))
+                bound, due = (request.order_id,), request.action == "refund"
+                yield from loop.run(self.refund, turn, told(order), bound, must_act=due)
 
         yield from leave_to_a_clerk(turn)
         return Replied(text=reply_from_records(turn, requests, reviews), author="code")

@@ -21,12 +21,17 @@ ASK_FOR_HANDOFF = told(Piece(origin="instructions", text="Now give your answer a
 H = TypeVar("H", bound=Handoff)
 
 
-def run(agent: Agent, turn: Situation, brief: Message, orders: tuple[str, ...]) -> Steps[str]:
+def run(
+    agent: Agent, turn: Situation, brief: Message, orders: tuple[str, ...], must_act: bool = False
+) -> Steps[str]:
     """Let an agent work on `orders`, and no others, until it answers in words or is done."""
     work = _Work(agent, turn, brief, orders)
     yield work.started
     while agent.done_after not in work.tools_used:
         reply = yield from work.step(agent.tools)
+        if not reply.calls and must_act:
+            problem = f"{agent.name} answered in words and never did its job: try again."
+            raise TurnFailure("malformed", problem)
         if not reply.calls:
             return reply.text
     return ""
