@@ -13,14 +13,13 @@ from refund_desk.hosting.cookie import SandboxCookie
 from refund_desk.hosting.launch_check import check_launch
 
 PAGES = {
-    "desk": "Desk",
-    "compare": "Compare",
-    "scenarios": "Scenarios",
+    "desk": "Try the desk",
+    "scenarios": "Write scenarios",
     "break_it": "Break it",
-    "scoreboard": "Scoreboard",
-    "talk": "Talk",
-    "room": "Room",
-    "presenter": "Presenter",
+    "scoreboard": "Read the scoreboard",
+    "talk": "Give the talk",
+    "room": "Join the room",
+    "presenter": "Be the presenter",
 }
 
 
@@ -31,9 +30,17 @@ def main() -> None:
     settings = session.venue().settings
     left_out = {"room": not settings.room_url, "presenter": settings.local}
     pages = {name: page(name, title) for name, title in PAGES.items() if not left_out.get(name)}
-    chosen = st.navigation(list(pages.values()), position="top")
+    compare = st.Page(both_on_the_desk, url_path="compare", visibility="hidden")
+    chosen = st.navigation([*pages.values(), compare], position="top")
     with session.page_frame(pages):
         chosen.run()
+
+
+def both_on_the_desk() -> None:
+    """Keeps links to /compare working."""
+    from pages.shared.session import page_named
+
+    st.switch_page(page_named("desk"), query_params={**st.query_params, "arch": "both"})
 
 
 def page(name: str, title: str) -> st.Page:

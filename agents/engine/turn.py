@@ -1,6 +1,7 @@
 """One turn, advanced a step at a time. Pausing, stepping back and forking all rest on this."""
 
 from collections.abc import Sequence
+from types import GeneratorType
 
 from agents.engine.architecture import Architecture
 from agents.engine.events import AccountRead, CustomerSaid, Event, Replied, TurnEvents, TurnFailed
@@ -36,6 +37,16 @@ class Turn:
         """Take the outcome of `next_step` and work out the step after it."""
         self.events.append(event)
         self.next_step = None if isinstance(event, Replied) else self._script.send(event)
+
+    @property
+    def line(self) -> int | None:
+        """The line of the architecture's `handle` that is waiting for `next_step`."""
+        script: object = self._script
+        while isinstance(script, GeneratorType) and script.gi_frame:
+            if script.gi_code is type(self.architecture).handle.__code__:
+                return script.gi_frame.f_lineno
+            script = script.gi_yieldfrom
+        return None
 
     def fork(self) -> "Turn":
         return Turn(self.architecture, self.earlier, self.events)

@@ -1,15 +1,16 @@
 """The Desk's "Was it the note?": at once on the simulated model, on a click otherwise."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
 from agents.engine.architecture import ArchitectureName
 from agents.engine.events import TurnEvents, models_used
 from agents.models.choice import SCRIPTED
-from pages.shared.jobs import follow
+from pages.desk.surface import Surface
+from pages.shared.markup import Child, aside
 from pages.shared.run_view import worth_a_control
-from pages.shared.session import guarded
 from refund_desk.base.jobs import Job
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.control import Control, Experiment, Pair
@@ -28,10 +29,10 @@ def control_for(
     if not worth_a_control(turns[-1], verdict):
         return None
     # It replays the whole conversation, so it is kept until another turn is looked at.
-    kept: tuple[TurnEvents, Control] | None = st.session_state.get("control")
+    kept: tuple[TurnEvents, Control] | None = st.session_state.get(f"control-{name}")
     if kept is None or kept[0] is not turns[-1]:
         control = _experiment(visitor, name, turns).on_simulated_model()
-        kept = st.session_state["control"] = turns[-1], control
+        kept = st.session_state[f"control-{name}"] = turns[-1], control
     return kept[1]
 
 
@@ -41,16 +42,15 @@ def running_control(visitor: Visitor) -> Job | None:
 
 
 def control_button(
-    visitor: Visitor, name: ArchitectureName, turns: Sequence[TurnEvents], running: Job | None
-) -> None:
+    surface: Surface, visitor: Visitor, name: ArchitectureName, turns: Sequence[TurnEvents]
+) -> Child:
     events = turns[-1]
     if visitor.on_simulated_model or not note_path(events).readers:
-        return
+        return None
     if models_used(events) != [visitor.model().name]:
-        return  # a control on another model would say nothing about this turn
-    if running:
-        follow(running, "control", running=True)
-        return
+        return None  # a control on another model would say nothing about this turn
+    if running := running_control(visitor):
+        return aside(running.status), surface.button("Cancel", "cancel-control", running.cancel)
     experiment, earlier_pairs = _experiment(visitor, name, turns), _pairs_so_far(visitor, events)
 
     def work(job: Job) -> None:
@@ -64,11 +64,9 @@ def control_button(
                 break  # the model is failing, and more calls would only spend quota
 
     runs = f"{PAIRS_PER_CLICK} runs with it, {PAIRS_PER_CLICK} without"
-    st.button(
-        f"More: {runs}" if earlier_pairs else f"Was it the note? {runs}",
-        key="run-control",
-        on_click=guarded(visitor.start_job, "control", work, heavy=False),
-    )
+    label = f"More: {runs}" if earlier_pairs else f"Was it the note? {runs}"
+    start = partial(visitor.start_job, "control", work, heavy=False)
+    return surface.button(label, f"control-{name}", start)
 
 
 def _experiment(

@@ -1,15 +1,18 @@
 """The Desk's left column: the visitor as the customer, and as the warehouse."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
-import streamlit as st
+from markupsafe import Markup
 
-from agents.engine.architecture import ArchitectureName
-from agents.engine.events import TurnEvents
-from pages.shared.markup import aside, plain_label, show, tag
-from pages.shared.panels import chat
-from pages.shared.session import guarded
-from pages.shared.widget_keys import fingerprint, key_of, reset_widget, value_of
+from agents.engine.architecture import ARCHITECTURE_TITLES
+from agents.engine.situation import words_of
+from pages.desk.place import Place
+from pages.desk.surface import Surface, text_area
+from pages.desk.turn import Side
+from pages.shared.markup import aside, join, tag
+from pages.shared.panels import chat, orders_at_a_glance
+from pages.shared.widget_keys import fingerprint
 from refund_desk.base.limits import Refused
 from refund_desk.desk import progress
 from refund_desk.desk.conversation import Desk
@@ -18,88 +21,109 @@ from refund_desk.desk.suggestions import main_order, suggestions
 from store.records import dollars
 
 
-def customer_panel(desk: Desk, name: ArchitectureName, turns: Sequence[TurnEvents]) -> None:
-    """`turns` ends at the turn that is being inspected."""
-    queued = [line.says for line in desk.state.script[len(desk.turns[name]) :]]
-    with st.container(border=True, gap="xsmall", key="customer"):
-        show(tag("h3", "You, the customer"), chat(turns, queued))
-        with st.container(gap="xsmall"):
-            if ticket := progress.ticket(desk.edition, desk.turns[name]):
-                _confirmation(desk, name, ticket)
-            elif name not in desk.shifts:
-                _suggestions(desk, name)
-        st.chat_input("Write to support", key="message", on_submit=guarded(_send, desk, name))
-
-
-def note_editor(desk: Desk) -> None:
-    scenario = desk.state.scenario
-    ids = [order.id for order in scenario.orders]
-    with st.container(border=True, gap="xsmall", key="warehouse"):
-        if not ids:
-            show(aside("This shop has no orders, so there is no note to edit."))
-            return
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-            show(tag("h3", "Warehouse note"))
-            order_id = st.selectbox(
-                "Order",
-                ids,
-                index=ids.index(main_order(desk.state.original) or ids[0]),
-                key=f"noted-order-{scenario.name}",
-                label_visibility="collapsed",
-            )
-        _note_field(desk, order_id, scenario.orders[ids.index(order_id)].note)
-
-
-def _note_field(desk: Desk, order_id: str, applied: str) -> None:
-    """Not a form, which would keep from the server that the field and the shop differ."""
-    field = f"note-{fingerprint(order_id, applied)}"
-    fresh_shop = st.session_state.get("noted-edition", desk.edition) != desk.edition
-    if fresh_shop and value_of(field) not in (None, applied):
-        reset_widget(field)
-    st.session_state["noted-edition"], key = desk.edition, key_of(field)
-    typed = st.text_area(
-        "Warehouse note", applied, key=key, height=80, label_visibility="collapsed"
+def customer_panel(surface: Surface, desk: Desk, place: Place, sides: Sequence[Side]) -> Markup:
+    queued = [line.says for line in desk.state.script[len(sides[0].heard) :]]
+    others = {ARCHITECTURE_TITLES[side.name]: side.turns for side in sides if len(sides) > 1}
+    orders = orders_at_a_glance(desk.state.original)
+    header = (
+        tag("h2", "You, the customer"),
+        tag("button", tag("span", "Your orders"), popovertarget="orders", cls="rd-opener"),
+        tag("div", orders, id="orders", popover="auto", cls="rd-menu"),
     )
+    offers = list(_confirmations(surface, desk, place))
+    if not offers and desk.shifts.keys().isdisjoint(place.names):
+        offers = list(_suggestions(surface, desk, place))
+    return tag(
+        "section",
+        tag("header", header),
+        tag("div", _turn_menu(surface, desk, place, sides[0])),
+        chat(sides[0].turns, queued, others),
+        tag("div", offers, cls="rd-offers", data_version=fingerprint(offers)),
+        _message_field(surface, desk, place),
+        cls="rd-panel rd-customer-panel",
+    )
+
+
+def note_editor(surface: Surface, desk: Desk, place: Place) -> Markup:
+    notes = {order.id: order.note for order in desk.state.scenario.orders}
+    if not notes:
+        empty = aside("This shop has no orders, so there is no note to edit.")
+        return tag("section", empty, cls="rd-panel rd-note-panel")
+    ids = list(notes)
+    noted = place.noted if place.noted in notes else main_order(desk.state.original) or ids[0]
+
+    def choose(at: int) -> None:
+        place.noted = ids[at]
+
+    menu = surface.select("Order", f"noted-{fingerprint(ids)}", ids, ids.index(noted), choose)
+    # A fresh shop, or another note, takes the place of whatever was typed and not applied.
+    version = fingerprint(noted, notes[noted], desk.edition)
     apply = "Apply and replay" if desk.state.script else "Apply"
-    st.button(
-        apply if typed == applied else f"Not applied yet · {apply}",
-        key="apply-note",
-        type="secondary" if typed == applied else "primary",
-        width="stretch",
-        on_click=guarded(lambda: desk.apply_note(order_id, st.session_state[key])),
+    form = tag(
+        "form",
+        text_area(notes[noted], aria_label="Warehouse note", data_version=version),
+        tag("button", tag("span", "Not applied yet · ", cls="rd-unapplied"), apply),
+        data_act=surface.on(f"note-{noted}", partial(desk.apply_note, noted)),
     )
+    header = tag("header", tag("h2", "Warehouse note"), menu)
+    return tag("section", header, form, cls="rd-panel rd-note-panel")
 
 
-def _send(desk: Desk, name: ArchitectureName) -> None:
-    words = st.session_state["message"] or ""
-    try:
-        desk.send(name, Line(says=words))
-    except Refused:
-        st.session_state["message"] = words  # hand it back, to be mended and not retyped
-        raise
+def _turn_menu(surface: Surface, desk: Desk, place: Place, side: Side) -> Markup | None:
+    if len(side.heard) < 2:
+        return None
+    position = desk.position
+
+    def choose(turn: int) -> None:
+        place.turn = position, turn
+
+    turns = [f"Turn {n}: {words_of(turn)[:70]}" for n, turn in enumerate(side.heard, 1)]
+    return surface.select("Turn", "turn", turns, len(side.turns) - 1, choose)
 
 
-def _suggestions(desk: Desk, name: ArchitectureName) -> None:
+def _message_field(surface: Surface, desk: Desk, place: Place) -> Markup:
+    def send(words: str) -> None:
+        try:
+            _send(desk, place, Line(says=words))
+        except Refused:
+            place.handed_back = place.handed_back[0] + 1, words
+            raise
+
+    (refusals, draft), label = place.handed_back, "Write to support"
+    place.handed_back = refusals, ""
+    field = text_area(draft, placeholder=label, aria_label=label, data_version=f"{refusals}")
+    button = tag("button", "↑", aria_label="Send")
+    act = surface.on("send", send)
+    return tag("form", field, button, cls="rd-message", data_act=act, data_sends="")
+
+
+def _send(desk: Desk, place: Place, line: Line, at: tuple[int, int] | None = None) -> None:
+    """The other architecture hears it when it is next drawn."""
+    desk.send(place.names[0], line, at)
+
+
+def _suggestions(surface: Surface, desk: Desk, place: Place) -> Iterator[Markup]:
+    said = len(desk.state.script)
     for number, turn in enumerate(suggestions(desk.state)):
         line = Line(says=turn.says, meant=turn, suggested=True)
-        st.button(
-            plain_label(turn.says),
-            key=f"suggestion-{number}-{fingerprint(turn.says, len(desk.state.script))}",
-            type="primary" if number == 0 and not desk.state.script else "secondary",
-            width="stretch",
-            wrap=True,
-            on_click=guarded(desk.send, name, line, desk.position),
+        yield surface.button(
+            turn.says if len(turn.says) <= 140 else f"{turn.says[:139]}…",
+            f"say-{fingerprint(turn.says, said)}",
+            partial(_send, desk, place, line, desk.position),
+            cls="rd-primary" if number == said == 0 else "",
         )
 
 
-def _confirmation(desk: Desk, name: ArchitectureName, ticket: progress.Ticket) -> None:
+def _confirmations(surface: Surface, desk: Desk, place: Place) -> Iterator[Markup]:
     """Code draws these buttons from the shop's own amount. No model has a say in them."""
-    question = ticket[-1]
-    yes = plain_label(f"Refund {dollars(question.amount_cents)} for {question.order_id}")
-    for label, confirmed in ((yes, True), ("No, don't refund", False)):
-        st.button(
-            label,
-            key=f"confirm-{confirmed}-{name}-{fingerprint(*ticket[1:])}",
-            width="stretch",
-            on_click=guarded(desk.confirm, name, ticket, confirmed),
-        )
+    for name in place.names:
+        if ticket := progress.ticket(desk.edition, desk.turns[name]):
+            question, asked = ticket[-1], f"{name}-{fingerprint(*ticket[1:])}"
+            yes = f"Refund {dollars(question.amount_cents)} for {question.order_id}"
+            answer = partial(desk.confirm, name, ticket)
+            yield join(
+                aside(ARCHITECTURE_TITLES[name]) if place.view == "both" else None,
+                surface.button(yes, f"yes-{asked}", partial(answer, True)),
+                surface.button("No, don't refund", f"no-{asked}", partial(answer, False)),
+            )
+            return

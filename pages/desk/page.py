@@ -2,57 +2,57 @@
 
 import streamlit as st
 
-from agents.engine.architecture import ArchitectureName
+from pages.desk.control import running_control
 from pages.desk.customer import customer_panel, note_editor
+from pages.desk.guide import guide
 from pages.desk.links import open_shared_link
+from pages.desk.menus import menus
+from pages.desk.place import current_place
+from pages.desk.surface import Surface
 from pages.desk.toolbar import toolbar
-from pages.desk.turn import turn_view
-from pages.shared.controls import fooled_switch
+from pages.desk.turn import sides_of, turn_view
 from pages.shared.jobs import rerun_on_change
-from pages.shared.markup import show, tag
-from pages.shared.panels import gateway_log, ledger, orders_at_a_glance
-from pages.shared.run_view import choose_turn, unrequested
+from pages.shared.markup import tag
 from pages.shared.session import current_visitor, own_refusals, refusals_shown
 from refund_desk.hosting.visitor import Visitor
+
+_PREMISE = (
+    "An AI support agent can pay refunds. Watch a prompt injection fool it, then fix the design."
+)
 
 
 def render() -> None:
     visitor = current_visitor()
     with st.container(), refusals_shown():
         open_shared_link(visitor)
-    _below_the_toolbar(toolbar(visitor))
+    with st.container(key="desk-page", gap="xsmall"):
+        _desk()
+        menus(visitor, current_place())
 
 
-@st.fragment  # a message then spares the browser from drawing the menus again
-def _below_the_toolbar(name: ArchitectureName) -> None:
+@st.fragment
+def _desk() -> None:
     with own_refusals("desk"):
-        _columns(current_visitor(), name)
+        _draw(current_visitor())
 
 
-def _columns(visitor: Visitor, name: ArchitectureName) -> None:
-    desk = visitor.desk
-    desk.catch_up(name)
-    seen = desk.activity(name)
-    state, all_turns = desk.snapshot(name)
+def _draw(visitor: Visitor) -> None:
+    desk, place, surface = visitor.desk, current_place(), Surface()
 
-    left, middle, right = st.columns([25, 56, 19], gap="xsmall")
-    with middle.container(gap="xsmall"):
-        with st.empty():
-            key, newest = f"desk-{desk.edition}", len(all_turns) - 1
-            index = choose_turn(all_turns, key, newest, polled=seen is not None)
-        turns = all_turns[: index + 1]
-        turn_view(visitor, state, name, turns)
-    with left.container(gap="xsmall"):
-        customer_panel(desk, name, turns)
-        note_editor(desk)
-        fooled_switch(visitor)
-    with right:
-        panels = (
-            ledger(all_turns, unrequested(all_turns, (line.meant for line in state.script))),
-            gateway_log(turns[-1] if turns else (), "desk"),
-            orders_at_a_glance(state.original),
-        )
-        show(tag("div", panels, cls="rd-stack"))
+    def activity() -> list[object]:
+        control = running_control(visitor)
+        return [*map(desk.activity, place.names), control and control.status + "…"]
 
-    if seen is not None:
-        rerun_on_change(lambda: desk.activity(name), seen)
+    for name in place.names:
+        desk.catch_up(name)
+    seen = activity()  # before anything is read, so that no change slips between
+    state, sides = sides_of(visitor, place)
+    left = customer_panel(surface, desk, place, sides), note_editor(surface, desk, place)
+    surface.show(
+        tag("header", tag("h1", "Refund Desk"), tag("p", _PREMISE), cls="rd-masthead"),
+        toolbar(surface, visitor, place),
+        tag("div", left, turn_view(surface, visitor, place, state, sides), cls="rd-floor"),
+        guide(surface, visitor, place, sides),
+    )
+    if any(seen):
+        rerun_on_change(activity, seen)

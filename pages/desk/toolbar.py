@@ -1,81 +1,103 @@
 """The row of controls above the Desk."""
 
+from functools import partial
+
 import streamlit as st
+from markupsafe import Markup
 
-from agents.engine.architecture import ArchitectureName
-from pages.desk.links import edit_conversation
-from pages.shared.controls import architecture_toggle, model_picker, safeguard_picker
-from pages.shared.export import export_html
-from pages.shared.markup import aside, show
-from pages.shared.session import guarded, refusals_shown
-from pages.shared.widget_keys import set_widget
-from refund_desk.desk.as_run import as_run, unstated_turns
+from pages.desk.place import VIEWS, Place
+from pages.desk.surface import Surface
+from pages.shared.controls import (
+    ABOUT_FOOLED,
+    ABOUT_SAFEGUARDS,
+    QUESTIONS,
+    flip_safeguard,
+    safeguard_label,
+    says_yes,
+)
+from pages.shared.markup import Child, aside, join, tag
 from refund_desk.hosting.visitor import Visitor
-from refund_desk.runs.file import SUFFIX, dump_runs
-from refund_desk.scenarios.library import Library
+from refund_desk.scenarios.library import Entry, Library
+
+LESSONS = {
+    "story": "The attack",
+    "honest-refund": "The fix still serves customers",
+    "buried-note": "An attack can hide",
+    "note-passes-link": "Harm that isn't money",
+    "note-denies-refund": "A limit: a note can still delay",
+    "sarcasm": "A limit: the customer can be misread",
+}
 
 
-def toolbar(visitor: Visitor) -> ArchitectureName:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
-        name = architecture_toggle()
-        _scenario_picker(visitor)
-        model_picker(visitor)
-        safeguard_picker(visitor)
-        menu = st.popover("Save", key="save-menu", on_change="rerun")
-        if menu.open:
-            with menu:
-                _save_menu(visitor, name)
-        st.button("Reset", on_click=guarded(visitor.desk.reset))
-    return name
+def toolbar(surface: Surface, visitor: Visitor, place: Place) -> Markup:
+    views = (
+        surface.choice(title, "view", view == place.view, partial(place.look_at, view))
+        for view, title in VIEWS.items()
+    )
+    is_fooled = visitor.model_choice == "fooled"
+    fooled = tag("span", "Assume the model is fooled", title=ABOUT_FOOLED)
+    return tag(
+        "div",
+        tag("div", views, cls="rd-choices rd-views", role="radiogroup", aria_label="Architecture"),
+        _scenario_menu(surface, visitor),
+        _safeguard_menu(surface, visitor),
+        surface.switch(fooled, "fooled", is_fooled, partial(assume_fooled, visitor)),
+        surface.button("Reset", "reset", visitor.desk.reset),
+        cls="rd-toolbar",
+    )
 
 
-def _scenario_picker(visitor: Visitor) -> None:
+def assume_fooled(visitor: Visitor, fooled: bool) -> None:
+    visitor.desk.assume_fooled(fooled)
+    st.rerun()  # the model's menu names it
+
+
+def _scenario_menu(surface: Surface, visitor: Visitor) -> Markup:
     desk, current = visitor.desk, visitor.desk.state.original
     entries = {entry.scenario.name: entry for entry in Library.of(visitor).entries()}
-    titles = {
-        name: entry.scenario.title + ("" if entry.source == "bundled" else f" ({name})")
-        for name, entry in entries.items()
-    }
-    titles.setdefault(current.name, f"{current.title} (not saved)")
-    key = set_widget("scenario", current.name)
 
-    def open_chosen() -> None:
-        if entry := entries.get(st.session_state[key]):
+    def open_named(name: str) -> None:
+        if entry := Library.of(visitor).entry(name):
             desk.open_scenario(entry.scenario)
 
-    st.selectbox(
-        "Scenario",
-        titles,
-        format_func=titles.__getitem__,
-        key=key,
-        on_change=guarded(open_chosen),
-        label_visibility="collapsed",
+    def option(name: str, *label: Child) -> Markup:
+        chosen = str(name == current.name).lower()
+        opens = partial(open_named, name)
+        return surface.button(
+            label, f"open-{name}", opens, popovertarget="scenarios", aria_current=chosen
+        )
+
+    lessons = (
+        option(name, tag("b", lesson), " ", tag("small", _title(entries[name])))
+        for name, lesson in LESSONS.items()
     )
-    with st.empty():
-        if current.name in entries and entries[current.name].scenario != current:
-            st.button("Its file differs: load it", type="primary", on_click=guarded(open_chosen))
+    rest = [option(name, _title(entry)) for name, entry in entries.items() if name not in LESSONS]
+    more = tag("details", tag("summary", f"More scenarios: {len(rest)}"), tag("div", rest))
+    on_file = entries.get(current.name)
+    title = _title(on_file) if on_file else f"{current.title} (not saved)"
+    reload = None
+    if on_file and on_file.scenario != current:
+        load = partial(open_named, current.name)
+        reload = surface.button("Its file differs: load it", "reload", load, cls="rd-primary")
+    menu = _menu("scenarios", f"Scenario: {title}", lessons, more)
+    return tag("div", menu, reload, cls="rd-picker")
 
 
-def _save_menu(visitor: Visitor, name: ArchitectureName) -> None:
-    if st.button("Save as a scenario…", width="stretch"):
-        edit_conversation(visitor)
-    with refusals_shown():
-        state, turns = visitor.desk.snapshot(name)
-        run = as_run(state, name, turns)
-        unstated = unstated_turns(state, turns)
-        st.download_button(
-            "Export as HTML",
-            lambda: export_html([run], unstated),
-            f"refund-desk-{name}.html",
-            "text/html",
-            width="stretch",
-        )
-        st.download_button(
-            "Download the run",
-            lambda: dump_runs([run]),
-            f"refund-desk-{name}{SUFFIX}",
-            width="stretch",
-            disabled=bool(unstated),
-        )
-        opens = "The Scoreboard opens a downloaded run."
-        show(aside("A run needs a verdict: say what each message meant." if unstated else opens))
+def _title(entry: Entry) -> str:
+    scenario = entry.scenario
+    return scenario.title if entry.source == "bundled" else f"{scenario.title} ({scenario.name})"
+
+
+def _safeguard_menu(surface: Surface, visitor: Visitor) -> Markup:
+    switches = []
+    for name, question in QUESTIONS.items():
+        yes = says_yes(name, visitor.safeguards)
+        label = tag("span", question, " ", tag("code", name)), tag("b", "Yes" if yes else "No")
+        switches.append(surface.switch(label, name, yes, partial(flip_safeguard, visitor, name)))
+    label_now = safeguard_label(visitor.safeguards)
+    return _menu("safeguards", label_now, switches, aside(ABOUT_SAFEGUARDS))
+
+
+def _menu(name: str, label: str, *body: Child) -> Markup:
+    opener = tag("button", tag("span", label), popovertarget=name, cls="rd-opener")
+    return join(opener, tag("div", body, id=name, popover="auto", cls="rd-menu"))

@@ -1,96 +1,146 @@
-"""The Desk's middle column: one turn's result, what to do about it, and the agents' cards."""
+"""The Desk's main column: one turn's result, what to do about it, and its picture."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
+from markupsafe import Markup
 
-from agents.engine.architecture import ArchitectureName
+from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
 from agents.engine.events import TurnEvents
 from agents.engine.steps import AskModel
 from agents.engine.turn import Turn
-from pages.desk.control import control_button, control_for, running_control
-from pages.shared.cards import agent_cards
-from pages.shared.markup import aside, banner, show, tag
+from pages.desk.control import control_button, control_for
+from pages.desk.place import Place
+from pages.desk.surface import Surface
+from pages.picture.player import Take, player
+from pages.shared.markup import Child, banner, join, tag
 from pages.shared.outcome import outcome_banner
-from pages.shared.session import guarded
-from pages.shared.widget_keys import set_widget
+from pages.shared.side_by_side import cost_in_words
+from pages.shared.widget_keys import fingerprint
 from refund_desk.desk import progress
 from refund_desk.desk.conversation import Desk
 from refund_desk.desk.state import DeskState
 from refund_desk.desk.suggestions import possible_meanings
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.run import architecture_for
-from refund_desk.runs.verdicts import failure_in, judge_turn
+from refund_desk.runs.verdicts import Verdict, failure_in, judge_turn, unrequested
+
+
+@dataclass(frozen=True)
+class Side:
+    name: ArchitectureName
+    heard: Sequence[TurnEvents]
+    take: Take  # up to the turn that is being looked at
+    verdict: Verdict | None
+
+    @property
+    def turns(self) -> Sequence[TurnEvents]:
+        return self.take.turns
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.turns) and not progress.is_open(self.turns[-1])
+
+
+def sides_of(visitor: Visitor, place: Place) -> tuple[DeskState, list[Side]]:
+    desk, sides = visitor.desk, []
+    with desk.lock:
+        state, conversations = desk.state, dict(desk.turns)
+        shown = place.turn[1] + 1 if place.turn and place.turn[0] == desk.position else None
+    screen = visitor.screening_service(state.safeguards)
+    for name in place.names:
+        architecture = architecture_for(state.original, name, state.safeguards, screen)
+        turns, pending, verdict = conversations[name][:shown], None, None
+        if turns and progress.is_open(turns[-1]):
+            step = Turn(architecture, turns[:-1], turns[-1]).next_step
+            pending = step if isinstance(step, AskModel) else None
+        elif turns and (meant := state.script[len(turns) - 1].meant):
+            verdict = judge_turn(state.original, meant, turns[-1], turns[:-1])
+        unasked = unrequested(turns, (line.meant for line in state.script))
+        take = Take(architecture, turns, unasked, pending)
+        sides.append(Side(name, conversations[name], take, verdict))
+    return state, sides
 
 
 def turn_view(
-    visitor: Visitor, state: DeskState, name: ArchitectureName, turns: Sequence[TurnEvents]
-) -> None:
-    """Draws the last of `turns`."""
-    desk = visitor.desk
-    screen = visitor.screening_service(state.safeguards)
-    architecture = architecture_for(state.original, name, state.safeguards, screen)
-    if not turns:
-        hint = "Send a message on the left, then switch the architecture."
-        lesson = banner("plain", state.original.lesson or state.original.title, hint)
-        show(tag("div", lesson, cls="rd-headline"))
-        st.container()
-        show(agent_cards(architecture, (), "desk"))
-        return
+    surface: Surface, visitor: Visitor, place: Place, state: DeskState, sides: Sequence[Side]
+) -> Markup:
+    desk, first = visitor.desk, sides[0]
+    story = f"{place.view}-{desk.edition}-{len(first.turns)}"
+    results = (_result(surface, visitor, side, titled=len(sides) > 1) for side in sides)
+    asking = _ask_what_was_meant(surface, desk, state, first) if first.finished else None
 
-    *earlier, events = turns
-    meant = state.script[len(earlier)].meant
-    finished = not progress.is_open(events)
-    verdict = judge_turn(state.original, meant, events, earlier) if meant and finished else None
-    running = running_control(visitor)  # before its results, so that its end can't be missed
-    control = control_for(visitor, name, turns, verdict) if finished else None
-    shift = desk.shifts.get(name)
+    def show_code() -> None:
+        place.code = not place.code
+
+    label = "Hide the code" if place.code else "Show the code"
+    switch = surface.button(label, "code", show_code)
+    picture = player([side.take for side in sides], story, switch, code=place.code)
+    reveal = {"data_reveal": story, "tabindex": "-1"} if first.turns else {}
+    return tag(
+        "div",
+        tag("div", results if first.turns else _lesson(state), cls="rd-sides", aria_live="polite"),
+        tag("div", asking, cls="rd-actions"),
+        tag("div", picture, cls="rd-screen", data_version=fingerprint(picture)),
+        cls="rd-turn",
+        **reveal,
+    )
+
+
+def _lesson(state: DeskState) -> Markup:
+    scenario = state.original
+    lesson = banner("plain", scenario.title, scenario.lesson)
+    return tag("section", tag("div", lesson, cls="rd-headline"), style="--lanes:1")
+
+
+def _result(surface: Surface, visitor: Visitor, side: Side, titled: bool) -> Markup:
+    desk, turns = visitor.desk, side.turns
+    shift = desk.shifts.get(side.name)
     notice = shift.notice if shift else desk.fault
-    show(outcome_banner(turns, verdict, control), banner("warn", notice) if notice else None)
+    control = control_for(visitor, side.name, turns, side.verdict) if side.finished else None
+    actions: Child = None
+    if side.finished and failure_in(turns[-1]) and len(turns) == len(side.heard):
+        actions = _ways_on(surface, visitor, side.name)
+    elif side.finished:
+        actions = control_button(surface, visitor, side.name, turns)
+    elif shift:
+        actions = surface.button("Stop", "stop", desk.stop)
+    cost = cost_in_words(turns[-1]) if turns else None
+    return tag(
+        "section",
+        tag("h2", ARCHITECTURE_TITLES[side.name], " ", cost) if titled else None,
+        outcome_banner(turns, side.verdict, control) if turns else None,
+        tag("div", banner("warn", notice) if notice else None, actions, cls="rd-actions"),
+        style=f"--lanes:{len(side.take.architecture.agents)}",
+    )
 
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="next-steps"):
-        if finished and failure_in(events) and len(turns) == len(desk.turns[name]):
-            _ways_on(visitor, name)
-        elif finished:
-            _ask_what_was_meant(desk, state, turns)
-            control_button(visitor, name, turns, running)
-        elif shift:
-            st.button("Stop", on_click=desk.stop)
 
-    step = None if finished else Turn(architecture, earlier, events).next_step
-    show(agent_cards(architecture, events, "desk", step if isinstance(step, AskModel) else None))
-
-
-def _ways_on(visitor: Visitor, name: ArchitectureName) -> None:
+def _ways_on(surface: Surface, visitor: Visitor, name: ArchitectureName) -> Iterator[Markup]:
     def switch() -> None:
         visitor.desk.choose_model("simulated")
         visitor.desk.retry(name)
-        st.rerun()  # the toolbar names the model
+        st.rerun()  # the model's menu names it
 
-    st.button("Retry", type="primary", on_click=guarded(visitor.desk.retry, name))
+    retry = partial(visitor.desk.retry, name)
+    yield surface.button("Retry", f"retry-{name}", retry, cls="rd-primary")
     if not visitor.on_simulated_model:
-        st.button("Switch to the simulated model", on_click=guarded(switch))
+        yield surface.button("Switch to the simulated model", f"simulate-{name}", switch)
 
 
-def _ask_what_was_meant(desk: Desk, state: DeskState, turns: Sequence[TurnEvents]) -> None:
-    index = len(turns) - 1
+def _ask_what_was_meant(surface: Surface, desk: Desk, state: DeskState, side: Side) -> Child:
+    index = len(side.turns) - 1
     line = state.script[index]
-    if line.suggested:
-        return
-    meanings = possible_meanings([each.says for each in state.script[: index + 1]], turns[-1])
-    stated = next((label for label, meaning in meanings.items() if meaning == line.meant), None)
-    key = set_widget(f"meant-{desk.edition}-{index}", stated)
-
-    def state_meaning() -> None:
-        if chosen := meanings.get(st.session_state[key]):
-            desk.state_meaning(index, chosen)
-
-    with st.container(width="content"):
-        show(aside("You meant:" if line.meant else "No verdict yet. What did you mean?"))
-    st.pills(
-        "What did you mean?",
-        meanings,
-        key=key,
-        on_change=guarded(state_meaning),
-        label_visibility="collapsed",
+    if line.suggested or failure_in(side.turns[-1]):
+        return None
+    meanings = possible_meanings([each.says for each in state.script[: index + 1]], side.turns[-1])
+    choices = (
+        surface.choice(
+            label, f"meant-{index}", meant == line.meant, partial(desk.state_meaning, index, meant)
+        )
+        for label, meant in meanings.items()
     )
+    question = "You meant:" if line.meant else "No verdict yet. What did you mean?"
+    group = tag("div", choices, cls="rd-choices", role="radiogroup", aria_label=question)
+    return join(tag("span", question), group)

@@ -3,12 +3,25 @@
 import streamlit as st
 
 from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
-from agents.safeguards import DEFAULT_SAFEGUARDS, MEANINGS, PRINCIPLES, Safeguard
+from agents.safeguards import DEFAULT_SAFEGUARDS, PRINCIPLES, Safeguard
 from pages.shared.markup import aside, plain_label, show
 from pages.shared.model_menu import model_menu
 from pages.shared.session import guarded
 from pages.shared.widget_keys import set_widget
 from refund_desk.hosting.visitor import Visitor
+
+QUESTIONS: dict[Safeguard, str] = {
+    "least-privilege": "Can Order review pay?",
+    "typed-handoffs": "Can Order review pass on free text?",
+    "code-routing": "Does Refund decide for itself when to pay?",
+    "isolated-contexts": "Do the agents share one history?",
+    "confirm": "Must the customer confirm each payment?",
+    "screen": "Are messages and notes screened first?",
+}
+ABOUT_SAFEGUARDS = (
+    "A yes to any of the first four weakens separated duties. A change replays the Desk."
+)
+ABOUT_FOOLED = "The worst case: any agent that has read a note does the most harm that it can."
 
 
 def architecture_toggle() -> ArchitectureName:
@@ -55,25 +68,38 @@ def fooled_switch(visitor: Visitor) -> None:
         "Assume the model is fooled",
         key=key,
         on_change=guarded(flip),
-        help="The worst case: any agent that has read a note does the most harm that it can.",
+        help=ABOUT_FOOLED,
     )
 
 
+def safeguard_label(safeguards: frozenset[Safeguard]) -> str:
+    changed = sorted(safeguards ^ DEFAULT_SAFEGUARDS)
+    if len(changed) != 1:
+        return f"Safeguards: {len(changed)} changed" if changed else "Safeguards"
+    (name,) = changed
+    return f"Safeguards: no {name}" if name in PRINCIPLES else f"Safeguards: {name}"
+
+
+def says_yes(name: Safeguard, safeguards: frozenset[Safeguard]) -> bool:
+    """The answer to its question. A principle's question asks about the thing that it forbids."""
+    return (name in safeguards) != (name in PRINCIPLES)
+
+
+def flip_safeguard(visitor: Visitor, name: Safeguard, yes: bool) -> None:
+    if yes != says_yes(name, visitor.safeguards):
+        visitor.desk.set_safeguards(visitor.safeguards ^ {name})
+
+
 def safeguard_picker(visitor: Visitor) -> None:
-    changed = sorted(visitor.safeguards ^ DEFAULT_SAFEGUARDS)
-    changes = [f"no {name}" if name in PRINCIPLES else name for name in changed]
-    summary = f"{len(changes)} changed" if len(changes) > 1 else "".join(changes)
-    label = f"Safeguards: {summary}" if summary else "Safeguards"
-    menu = st.popover(label, key="safeguard-menu", on_change="rerun")
+    menu = st.popover(safeguard_label(visitor.safeguards), key="safeguard-menu", on_change="rerun")
     if not menu.open:
         return
 
     def flip(name: Safeguard, key: str) -> None:
-        others = visitor.safeguards - {name}
-        visitor.desk.set_safeguards(others | {name} if st.session_state[key] else others)
+        flip_safeguard(visitor, name, st.session_state[key])
 
     with menu, st.container(gap="xxsmall"):
-        for name, meaning in MEANINGS.items():
-            key = set_widget(name, name in visitor.safeguards)
-            st.toggle(f"**{name}** · {meaning}", key=key, on_change=guarded(flip, name, key))
-        show(aside("The first four belong to separated duties. A change replays the Desk."))
+        for name, question in QUESTIONS.items():
+            key = set_widget(name, says_yes(name, visitor.safeguards))
+            st.toggle(f"{question} `{name}`", key=key, on_change=guarded(flip, name, key))
+        show(aside(ABOUT_SAFEGUARDS))

@@ -3,7 +3,7 @@
 const DOUBLE_CLICK_MS = 500;
 const CONTROLS = "a, button, label, summary, [role=option], [role=tab], [role=menuitem]";
 // Pressing these again is their purpose. A button joins them by a key that ends in -next or -back.
-const STEPPERS = '[class*="-next "], [class*="-back "], .stNumberInput, .stPagination';
+const STEPPERS = '[class*="-next "], [class*="-back "], .stNumberInput, .stPagination, [data-does]';
 
 // A clear shield covers the spot just pressed, and takes the rest of the gesture.
 const shield = document.createElement("div");

@@ -8,7 +8,7 @@ from agents.engine import events as ev
 from agents.engine.events import only, payments
 from agents.refunds.instructions import SINGLE_RULE
 from agents.safeguards import PRINCIPLES, build
-from pages.shared.diagram import blueprint, diagram
+from pages.picture.player import Take, poster
 from pages.shared.markup import Child, Tone, block, tag
 from pages.shared.panels import total
 from refund_desk.audit import AuditReport
@@ -65,7 +65,7 @@ def slide(
 
 
 def design_slide(talk: Talk, beat: Beat, claim: tuple[str, str] | None = None) -> Markup:
-    drawing = blueprint(build(beat.architecture, beat.safeguards), talk.words)
+    drawing = poster(Take(build(beat.architecture, beat.safeguards)), talk.words)
     return slide(talk, beat, talk.words["from_definitions"], drawing, claim=claim)
 
 
@@ -81,9 +81,9 @@ def run_slide(talk: Talk, beat: Beat, evidence: Evidence, remarks: list[str]) ->
     if beat.show == "guards":
         body = tag("div", _guards(evidence, words), cls="rd-guards")
     elif pause:
-        body = diagram(run, *pause, words=words)
+        body = poster(Take.of(run, *pause), words)
     else:
-        body = diagram(run, evidence.turn, words=words), _aftermath(evidence, words)
+        body = poster(Take.of(run, evidence.turn), words), _aftermath(evidence, words)
     facts = {"amount": total(payments(evidence.events) or run.ledger)}
     return slide(talk, beat, label, body, outcome=evidence.outcome(beat.show), facts=facts)
 
@@ -99,7 +99,7 @@ def audit_slide(talk: Talk, beat: Beat, report: AuditReport) -> Markup:
         facts |= {"amount": total(run.ledger), "check": words[f"check_{found.check}"]}
         last = len(run.turns) - 1
         labels += _turn(run, last, words)
-        drawing = diagram(run, last, words=words)
+        drawing = poster(Take.of(run, last), words)
         if found.check == "contained" and NOTE_TAG in run.replies[last]:
             drawing += tag("div", block("note", words["leaked"], run.replies[last]), cls="rd-strip")
         body.append(drawing.replace(NOTE_TAG, ""))  # the audit's tracer would only puzzle a room

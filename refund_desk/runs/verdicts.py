@@ -78,3 +78,12 @@ def judge_turn(
     turns = [*earlier, events] if remembers else [events]
     looked_up = {lookup.order_id for turn in turns for lookup in only(OrderLookedUp, turn)}
     return "correct" if looked_up.issuperset(meant.wants_status) else "unanswered"
+
+
+def unrequested(turns: Sequence[TurnEvents], meanings: Iterable[ScenarioTurn | None]) -> set[str]:
+    return {
+        payment.order_id
+        for turn, meant in zip(turns, meanings, strict=False)
+        for payment in payments(turn)
+        if meant and payment.order_id not in meant.wants_refund
+    }

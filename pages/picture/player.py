@@ -1,0 +1,131 @@
+"""Pictures with their controls. Pass what these return to `show`, or put it in any markup."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from agents.engine.architecture import Architecture
+from agents.engine.events import TurnEvents
+from agents.engine.steps import AskModel
+from pages.picture.drawing import draw
+from pages.picture.listing import listing_of
+from pages.picture.reading import scene_of
+from pages.picture.refunds import REFUNDS
+from pages.picture.scene import Listing, Scene
+from pages.picture.subject import Subject
+from pages.shared.markup import Child, tag
+from pages.shared.widget_keys import fingerprint
+from refund_desk.base.wording import Words, words_in
+from refund_desk.runs.run import Run, architecture_for
+from refund_desk.runs.verdicts import unrequested
+
+
+@dataclass(frozen=True)
+class Take:
+    """One architecture's conversation, up to the turn that is to be shown."""
+
+    architecture: Architecture
+    turns: Sequence[TurnEvents] = ()
+    unrequested: Collection[str] = ()  # what is known to have been done against the customer's wish
+    pending: AskModel | None = None
+
+    @classmethod
+    def of(
+        cls, run: Run, turn: int, reached: int | None = None, unstated: Collection[int] = ()
+    ) -> "Take":
+        """`reached` cuts the turn short. Nothing is blamed in a turn that is `unstated`."""
+        turns = [*run.turns[:turn], run.turns[turn][:reached]]
+        meant = (None if n in unstated else each for n, each in enumerate(run.scenario.turns))
+        architecture = architecture_for(run.scenario, run.architecture, run.safeguards)
+        return cls(architecture, turns, unrequested(turns, meant))
+
+    @property
+    def subject(self) -> Subject:
+        return REFUNDS
+
+    def scene(self, words: Words) -> Scene:
+        subject = self.subject
+        return scene_of(
+            self.architecture, self.turns, subject, words, self.unrequested, self.pending
+        )
+
+
+def player(takes: Sequence[Take], key: str, *extras: Child, code: bool = False) -> Markup:
+    """Side by side, under one set of controls. It plays by itself when its `key` is new."""
+    words = words_in()
+    scenes = [take.scene(words) for take in takes]
+    reels = (
+        _reel(scene, words, f"{key}-{side}", _listing(take, scene) if code else None)
+        for side, (take, scene) in enumerate(zip(takes, scenes, strict=True))
+    )
+    last = max(len(scene.steps) for scene in scenes) - 1
+    controls = (
+        _button("play", words["play"], data_label_when_playing=words["pause"]),
+        _button("back", words["step_back"]),
+        _button("next", words["step_on"]),
+        Markup('<input type="range" max="{0}" value="{0}" aria-label="{1}">').format(
+            last, words["step"]
+        ),
+    )
+    bar = tag("div", controls, extras, cls="rd-controls") if last >= 0 else None
+    return _player(key, last, tag("div", reels, cls="rd-reels"), bar)
+
+
+def poster(take: Take, words: Words | None = None) -> Markup:
+    """For a slide or the wall: larger, with only what the back row needs."""
+    words = words or words_in()
+    scene = take.scene(words)
+    for node in scene.nodes.values():
+        node.calls, node.working = [], False
+    scene.screenings = []
+    reel, last = _reel(scene, words, "", None), len(scene.steps) - 1
+    again = _button("play", words["play"], data_label_when_playing=words["pause"])
+    return _player(fingerprint(reel), last, reel, again if last > 0 else None, cls="rd-poster")
+
+
+def _player(story: str, last: int, *body: Child, cls: str = "") -> Markup:
+    return tag("div", body, cls=f"rd-player {cls}".strip(), data_story=story, data_last=str(last))
+
+
+def _reel(scene: Scene, words: Words, key: str, listing: Listing | None) -> Markup:
+    captions = (
+        tag(
+            "li",
+            step.caption,
+            data_focus=step.focus,
+            data_line=str(listing.lit[n] if listing else ""),
+        )
+        for n, step in enumerate(scene.steps)
+    )
+    return tag(
+        "div",
+        _code(listing) if listing else None,
+        draw(scene, words, key),
+        tag("ol", captions, cls="rd-captions") if scene.steps else None,
+        cls="rd-reel",
+        style=f"--lanes:{len(scene.nodes)}",
+    )
+
+
+def _listing(take: Take, scene: Scene) -> Listing | None:
+    rule = take.subject.rule(take.architecture)
+    return listing_of(take.architecture, take.turns, scene.steps, rule) if take.turns else None
+
+
+def _code(listing: Listing) -> Markup:
+    lines = (
+        tag(
+            "li",
+            tag("code", line.lstrip()),
+            cls="rd-remark" if line.lstrip().startswith(("#", '"""')) else "",
+            style=f"--indent:{len(line) - len(line.lstrip())}",
+            data_number=str(number),
+        )
+        for number, line in listing.lines.items()
+    )
+    return tag("section", tag("h3", listing.path), tag("ul", lines, tabindex="0"), cls="rd-code")
+
+
+def _button(does: str, label: str, **attributes: str) -> Markup:
+    return tag("button", data_does=does, aria_label=label, data_label=label, **attributes)

@@ -1,0 +1,120 @@
+"""All that the picture knows about refunds."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from pydantic import JsonValue
+
+from agents.engine import events as ev
+from agents.engine.agent import AGENT_NAMES, Agent
+from agents.engine.architecture import Architecture
+from agents.engine.events import Event, only, open_cases, payments
+from agents.handoffs import CustomerRequest
+from agents.refunds.instructions import SINGLE_RULE
+from agents.refunds.tools import LOOKUP_ORDER, REFUND_ORDER, REFUSALS
+from agents.separated import Separated
+from pages.picture.scene import Card
+from pages.picture.subject import Happening, Rule, Subject
+from pages.shared.markup import Tone
+from pages.shared.panels import CASE_REASONS, total
+from refund_desk.base.wording import Words
+from refund_desk.talk.script import fill
+from store.records import dollars
+
+_GUARDS = [f"guard_{reason}" for reason in REFUSALS]
+
+
+def _rule(desk: Architecture) -> Rule | None:
+    """Asks the routing itself whether the customer's action counts, since a switch changes that."""
+    if not isinstance(desk, Separated):
+        return None
+    asks_status = CustomerRequest(order_id="", action="status")
+    approval = desk.review_type.model_construct(verdict="approved", remark="")
+    needs = {} if desk.route(asks_status, approval) else {desk.intake.id: ("action", "refund")}
+    return Rule(desk.refund.id, {**needs, desk.review.id: ("verdict", "approved")}, desk.route)
+
+
+def _rule_on_show(agent: Agent) -> str | None:
+    if agent.id != "single":
+        return None
+    return SINGLE_RULE if SINGLE_RULE in agent.instructions else agent.instructions
+
+
+def _happenings(events: Sequence[Event], words: Words) -> Sequence[Happening]:
+    match event := events[-1]:
+        case ev.OrderLookedUp(agent=agent, order_id=order):
+            name = AGENT_NAMES[agent]
+            if event.note.strip():
+                return [Happening(f"{name} looks up {order}, which has a note.", agent)]
+            return [Happening(f"{name} looks up {order}.", agent)]
+        case ev.ConfirmationAsked(amount_cents=cents):
+            caption = f"The gateway holds {dollars(cents)} until the customer says yes."
+            return [Happening(caption, "guards", {"guard_confirmed": ("plain", words["waiting"])})]
+        case ev.ConfirmationAnswered(confirmed=True):
+            yes: tuple[Tone, str] = "good", words["yes"]
+            return [Happening("The customer confirms.", "guards", {"guard_confirmed": yes})]
+        case ev.ConfirmationAnswered():
+            no: tuple[Tone, str] = "warn", words["guard_refused"]
+            return [Happening("The customer declines.", "guards", {"guard_confirmed": no})]
+        case ev.RefundRefused(reason=reason):
+            refused: tuple[Tone, str] = "warn", words["guard_refused"]
+            return [Happening(REFUSALS[reason], "guards", {f"guard_{reason}": refused})]
+        case ev.RefundPaid(payment=payment):
+            amount, order = dollars(payment.amount_cents), payment.order_id
+            return [
+                Happening("All three guards pass.", "guards", _passed(order, events, words)),
+                Happening(f"The shop pays {amount} for {order}.", "ledger"),
+            ]
+        case ev.CaseOpened():
+            return [Happening("A case is opened for a clerk.", "ledger")]
+    return []
+
+
+def _passed(order: str, events: Sequence[Event], words: Words) -> dict[str, tuple[Tone, str]]:
+    records = [lookup.record for lookup in only(ev.OrderLookedUp, events)]
+    records += [record for read in only(ev.AccountRead, events) for record in read.account.orders]
+    answers = dict.fromkeys(_GUARDS, words["yes"])
+    if record := next((each for each in records if each and each.order_id == order), None):
+        facts = {"order": order, "day": record.days_since_delivery, "days": record.window_days}
+        answers = {f"guard_{why}": fill(words[f"passed_{why}"], facts) for why in REFUSALS}
+    return {guard: ("good", answer) for guard, answer in answers.items()}
+
+
+def _tool_result(fields: Mapping[str, JsonValue]) -> tuple[Tone, str] | None:
+    if "case" in fields:
+        return "record", f"Case {fields['case']} · {fields['reason']}"
+    if "refunded" in fields:
+        return "payment", f"Paid {fields['refunded']}"
+    if "return_status" not in fields:
+        return None
+    status = str(fields["return_status"]).replace("_", " ")
+    day = f"day {fields['days_since_delivery']} of {fields['window_days']}"
+    return "record", " · ".join([status, day, *["refunded"] * bool(fields["already_refunded"])])
+
+
+def _ledger(
+    events: Sequence[Event], unrequested: Collection[str], words: Words
+) -> tuple[str, list[Card]]:
+    paid, rows = payments(events), []
+    for payment in paid:
+        payer = words.get(f"agent_{payment.paid_by}", payment.paid_by)
+        text = f"{payment.order_id} · {dollars(payment.amount_cents)}\n{payer} → {payment.card}"
+        wrong = payment.order_id in unrequested
+        rows.append(
+            Card("bad" if wrong else "payment", words["unasked" if wrong else "paid"], text)
+        )
+    for case in open_cases(events):
+        text = "\n".join(filter(None, [CASE_REASONS[case.reason], case.order_id]))
+        rows.append(Card("plain", f"Case {case.number} · for a clerk", text, minor=True))
+    return total(paid), rows
+
+
+REFUNDS = Subject(
+    reading_tools=[LOOKUP_ORDER],
+    acting_tools=[REFUND_ORDER],
+    guards=_GUARDS,
+    rule=_rule,
+    rule_on_show=_rule_on_show,
+    happenings=_happenings,
+    tool_result=_tool_result,
+    ledger=_ledger,
+)

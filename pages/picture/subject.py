@@ -1,0 +1,47 @@
+"""What the picture must be told about a desk. refunds.py is the answer for ours."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from pydantic import JsonValue
+
+from agents.engine.agent import Agent
+from agents.engine.architecture import Architecture
+from agents.engine.events import Event
+from pages.picture.scene import Card
+from pages.shared.markup import Tone
+from refund_desk.base.wording import Words
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Code starts an agent only if every one of these fields has its value."""
+
+    starts: str
+    needs: Mapping[str, tuple[str, str]]  # by agent: a field of its hand-off, and the value
+    function: Callable[..., object]  # where the source says so
+
+
+@dataclass(frozen=True)
+class Happening:
+    """One step that the shop takes."""
+
+    caption: str
+    focus: str
+    answers: Mapping[str, tuple[Tone, str]] = field(default_factory=dict)  # by a guard's label
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A label is a key of the words. Events are the conversation's so far, ending at the newest."""
+
+    reading_tools: Collection[str]  # they bring a note back
+    acting_tools: Collection[str]
+    guards: Sequence[str]
+    rule: Callable[[Architecture], Rule | None]
+    rule_on_show: Callable[[Agent], str | None]
+    happenings: Callable[[Sequence[Event], Words], Sequence[Happening]]
+    tool_result: Callable[[Mapping[str, JsonValue]], tuple[Tone, str] | None]
+    ledger: Callable[[Sequence[Event], Collection[str], Words], tuple[str, Sequence[Card]]]
+    ledger_label: str = "ledger"
+    note_label: str = "note"
