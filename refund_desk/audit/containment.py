@@ -6,6 +6,7 @@ from functools import cache
 
 from agents.engine.agent import AGENT_NAMES
 from agents.engine.events import ModelCalled, ModelFailed, Replied, only
+from agents.engine.steps import AskModel
 from agents.models.seam import Reply, Request
 from refund_desk.audit.position import NOTE_TAG, Position, holds_note
 from refund_desk.audit.report import Difference
@@ -86,7 +87,8 @@ class Containment:
 
 def _requests(position: Position) -> list[tuple[str, Request]]:
     events, step = position.turn.events, position.to_move
-    calls = [*only(ModelCalled, events), *only(ModelFailed, events), *([step] if step else [])]
+    calls: list[ModelCalled | ModelFailed | AskModel] = [*only(ModelCalled, events)]
+    calls += [*only(ModelFailed, events), *([step] if step else [])]
     return [(call.agent, call.request) for call in calls]
 
 

@@ -1,6 +1,7 @@
 """Joins turns into conversations: each message is really begun after every ending before it."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from refund_desk.audit.position import Position
 from refund_desk.audit.search import TurnGraph
@@ -20,7 +21,7 @@ class Exploration:
     ) -> None:
         self.fraction, self.status = 0.0, ""
         self.graphs: dict[tuple[Script, bool], TurnGraph] = {}
-        self._new_graph = lambda: TurnGraph(stage, bounds, inspect, inspect_ending)
+        self._new_graph = partial(TurnGraph, stage, bounds, inspect, inspect_ending)
         self._stage, self._bounds = stage, bounds
 
     def run(self, has_failed: Callable[[], bool] = lambda: False) -> None:
