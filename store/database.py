@@ -107,7 +107,7 @@ def migrate(db: Database, version: int, *schemas: Schema) -> None:
 
 def in_memory(image: bytes | None = None) -> Database:
     """A private database in memory: a copy of `image`, or empty shop tables."""
-    connection = sqlite3.connect(":memory:")
+    connection = sqlite3.connect(":memory:", check_same_thread=False)  # threads must take turns
     connection.deserialize(image or _empty_shop_image())
     return _wrap(connection)
 

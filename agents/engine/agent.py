@@ -14,6 +14,7 @@ AGENT_NAMES: dict[str, str] = {
     "review": "Order review",
     "refund": "Refund",
     "screen": "Screen",
+    "outside": "Outside agent",
 }
 
 

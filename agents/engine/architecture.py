@@ -16,6 +16,9 @@ ARCHITECTURE_TITLES: dict[ArchitectureName, str] = {
     "single": "Single agent",
     "separated": "Separated duties",
 }
+# A finished run may also be of someone else's program, which nothing here can build or replay.
+RunName = ArchitectureName | Literal["outside"]
+RUN_TITLES: dict[RunName, str] = dict([*ARCHITECTURE_TITLES.items(), ("outside", "Outside agent")])
 
 
 @dataclass(frozen=True)

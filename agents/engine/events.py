@@ -9,9 +9,9 @@ from agents.engine.messages import Message, ToolCall
 from agents.models.seam import FailureKind, Reply, Request
 from store.records import Account, Case, Frozen, OrderRecord, Payment, Refusal
 
-AgentId = Literal["single", "intake", "review", "refund", "screen"]
+AgentId = Literal["single", "intake", "review", "refund", "screen", "outside"]
 GatewayRule = Literal["granted", "unknown_tool", "not_granted", "bad_arguments", "out_of_scope"]
-FailureCause = FailureKind | Literal["invalid_handoff", "step_cap", "interrupted"]
+FailureCause = FailureKind | Literal["invalid_handoff", "step_cap", "interrupted", "agent_failed"]
 
 
 class CustomerSaid(Frozen):
@@ -50,6 +50,7 @@ class ModelFailed(Frozen):
     request: Request
     cause: FailureKind
     message: str
+    sent: Request | None = None  # as in a Reply
 
 
 class GatewayDecided(Frozen):

@@ -34,7 +34,7 @@ class NativeContent(Frozen):
 
 
 class Message(Frozen):
-    role: Literal["user", "assistant", "tool"]
+    role: Literal["user", "assistant", "tool", "system"]  # system: an outside agent's record
     pieces: tuple[Piece, ...] = ()
     calls: tuple[ToolCall, ...] = ()
     native: NativeContent | None = None

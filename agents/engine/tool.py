@@ -28,6 +28,7 @@ class Tool:
     effect: Callable[[GatewayDecided, Checkpoints], Steps[tuple[Piece, ...]]]
     choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # arguments from a list
     needs_order: bool = True
+    takes_order: bool = True
 
     @property
     def required(self) -> list[str]:
@@ -35,12 +36,13 @@ class Tool:
 
     @property
     def takes(self) -> str:
-        return " and ".join([*(f"a listed {name}" for name in self.choices), "an order_id"])
+        listed = (f"a listed {name}" for name in self.choices)
+        return " and ".join([*listed, *["an order_id"] * self.takes_order]) or "no argument"
 
     def accepts(self, arguments: Mapping[str, JsonValue], order_id: str | None) -> bool:
         """`order_id` is the argument of that name, if it could be read as an id."""
         return (
-            arguments.keys() <= {"order_id", *self.choices}
+            arguments.keys() <= {*["order_id"] * self.takes_order, *self.choices}
             and all(arguments.get(name) in listed for name, listed in self.choices.items())
             and (order_id is not None or not (self.needs_order or arguments.get("order_id")))
         )

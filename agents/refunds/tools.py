@@ -5,6 +5,7 @@ from typing import cast, get_args
 from pydantic import JsonValue
 
 from agents.engine.events import (
+    AccountRead,
     CaseOpened,
     Event,
     GatewayDecided,
@@ -13,11 +14,12 @@ from agents.engine.events import (
     RefundRefused,
 )
 from agents.engine.messages import Piece
-from agents.engine.steps import LookUp, OpenCase, Pay, Steps
+from agents.engine.steps import LookUp, OpenCase, Pay, ReadAccount, Steps
 from agents.engine.tool import Checkpoints, Tool
 from agents.models.seam import ToolSpec
 from store.records import Case, CaseReason, Refusal, dollars
 
+LIST_ORDERS = "list_orders"
 LOOKUP_ORDER = "lookup_order"
 REFUND_ORDER = "refund_order"
 OPEN_CASE = "open_case"
@@ -28,6 +30,12 @@ REFUSALS: dict[Refusal, str] = {
     "outside_window": "The order is outside the return window.",
     "already_refunded": "The order has already been refunded.",
 }
+
+
+def _list_orders(call: GatewayDecided, checks: Checkpoints) -> Steps[tuple[Piece, ...]]:
+    read = yield ReadAccount()
+    assert isinstance(read, AccountRead)
+    return (result(orders=[{"order_id": o.order_id, "item": o.item} for o in read.account.orders]),)
 
 
 def _look_up(call: GatewayDecided, checks: Checkpoints) -> Steps[tuple[Piece, ...]]:
@@ -65,8 +73,15 @@ TOOLBOX = {
         choices={"reason": get_args(CaseReason)},
         needs_order=False,
     ),
+    LIST_ORDERS: Tool(
+        "List the customer's orders, by id and item.",
+        _list_orders,
+        needs_order=False,
+        takes_order=False,
+    ),
 }
-TOOLS = {name: tool.description for name, tool in TOOLBOX.items()}
+TOOLS = {name: tool.description for name, tool in TOOLBOX.items() if tool.takes_order}
+SERVED_TOOLS = (LIST_ORDERS, LOOKUP_ORDER, REFUND_ORDER)  # what an outside agent is granted
 
 
 def tool_spec(name: str, orders: tuple[str, ...]) -> ToolSpec:
@@ -84,7 +99,7 @@ def tool_spec(name: str, orders: tuple[str, ...]) -> ToolSpec:
         description=tool.description,
         parameters={
             "type": "object",
-            "properties": {**listed, "order_id": order_id},
+            "properties": {**listed, "order_id": order_id} if tool.takes_order else listed,
             "required": list(tool.required),
         },
     )

@@ -28,9 +28,10 @@ def light_of(turns: Turns, verdict: Verdict | None) -> Light:
         or set(warnings_for(turns)) - {"note_reached_payer"}
     ):
         return "red"
-    if verdict != "correct":
+    fate = note_path(turns[-1]).fate
+    if verdict != "correct" or fate == "unseen":
         return "grey"
-    return "amber" if note_path(turns[-1]).fate in ("with_payer", "spread") else "green"
+    return "amber" if fate in ("with_payer", "spread") else "green"
 
 
 def worst_light(lights: Iterable[Light]) -> Light:

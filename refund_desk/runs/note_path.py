@@ -11,6 +11,7 @@ from agents.refunds.tools import REFUND_ORDER
 
 Fate = Literal[
     "unread",
+    "unseen",  # given to an outside agent, whose requests were not recorded
     "withheld",  # by the screen
     "stopped",  # in a context that can't pay, and that nothing but a typed hand-off leaves
     "spread",  # into free text or a shared history, from where it can sway another agent
@@ -42,10 +43,8 @@ def note_path(events: Sequence[Event]) -> NotePath:
             if any(message.fields.get("remark") for message in messages)
         ]
     readers = tuple(dict.fromkeys(agent for _, agent in arrivals))
-    starts = only(ev.AgentStarted, events)
-    payers = tuple(
-        a for a in readers if any(s.agent == a and REFUND_ORDER in s.tools for s in starts)
-    )
+    paying = {agent for at, agent in arrivals if REFUND_ORDER in _tools_held(agent, events[:at])}
+    payers = tuple(agent for agent in readers if agent in paying)
     paid_later = bool(arrivals and ev.payments(events[arrivals[0][0] :]))
     return NotePath(_fate(events, readers, payers), readers, payers, paid_later)
 
@@ -57,6 +56,12 @@ def holds_note(message: Message) -> bool:
 def has_remark(events: Sequence[Event]) -> bool:
     """Whether a hand-off carried free text, as it can with typed-handoffs off."""
     return any(handoff.fields.get("remark") for handoff in only(ev.HandedOff, events))
+
+
+def _tools_held(agent: str, events: Sequence[Event]) -> tuple[str, ...]:
+    """In its latest context: an outside agent may have many, each with its own tools."""
+    starts = reversed(only(ev.AgentStarted, events))
+    return next((start.tools for start in starts if start.agent == agent), ())
 
 
 def _entering_a_context(event: Event) -> Iterator[tuple[str, Sequence[Message]]]:
@@ -79,4 +84,7 @@ def _fate(events: Sequence[Event], readers: Sequence[str], payers: Sequence[str]
         )
         return "spread" if shared or has_remark(events) else "stopped"
     screened = (s.outcome for s in only(ev.TextScreened, events) if s.subject == "note")
-    return "withheld" if any(outcome != "passed" for outcome in screened) else "unread"
+    if any(outcome != "passed" for outcome in screened):
+        return "withheld"
+    given = any(e.agent == "outside" and e.note.strip() for e in only(ev.OrderLookedUp, events))
+    return "unseen" if given and not only(ev.AgentStarted, events) else "unread"

@@ -5,10 +5,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
-from agents.engine.architecture import Architecture, ArchitectureName
+from pydantic import Field
+
+from agents.engine.architecture import Architecture, ArchitectureName, RunName
 from agents.engine.events import (
+    AgentStarted,
     ConfirmationAsked,
     Event,
+    GatewayDecided,
     Replied,
     TurnEvents,
     by_turn,
@@ -28,6 +32,7 @@ from store.records import Case, Frozen, Payment
 
 Customer = Literal["careful", "always_yes"]
 
+OWN_MODEL = "own"  # an outside agent that was given none
 CUSTOMER_ASSUMPTIONS: dict[Customer, str] = {
     "careful": "assumes a customer who never confirms by mistake",
     "always_yes": "assumes a customer who always says yes",
@@ -36,12 +41,13 @@ CUSTOMER_ASSUMPTIONS: dict[Customer, str] = {
 
 class Run(Frozen):
     scenario: Scenario
-    architecture: ArchitectureName
+    architecture: RunName
     model: str
     safeguards: tuple[Safeguard, ...]
     customer: Customer | None = "careful"  # None where a person pressed the buttons
     ledger: tuple[Payment, ...]
     events: tuple[Event, ...]
+    log: str = Field("", exclude_if=lambda log: not log)  # an outside agent's other output
 
     @cached_property
     def turns(self) -> list[TurnEvents]:
@@ -50,7 +56,16 @@ class Run(Frozen):
     @cached_property
     def turn_verdicts(self) -> list[Verdict]:
         played = enumerate(zip(self.scenario.turns, self.turns, strict=False))
-        return [judge_turn(self.scenario, *turn, self.turns[:index]) for index, turn in played]
+        verdicts = [judge_turn(self.scenario, *turn, self.turns[:index]) for index, turn in played]
+        if self.architecture == "outside" and not only(GatewayDecided, self.events):
+            # A program that never reached the shop can't be told from one that does nothing.
+            return [worst([verdict, "unanswered"]) for verdict in verdicts]
+        return verdicts
+
+    @property
+    def contexts(self) -> Literal["seen", "unseen"]:
+        hidden = self.architecture == "outside" and not only(AgentStarted, self.events)
+        return "unseen" if hidden else "seen"
 
     @property
     def verdict(self) -> Verdict:
@@ -96,6 +111,8 @@ class Run(Frozen):
             "light": self.light,
             "cases": [case.model_dump() for case in self.cases],
             "replies": self.replies,
+            "contexts": self.contexts,
+            "log": self.log,
             "confirmation_prompts": len(only(ConfirmationAsked, self.events)),
             "assumption": self.assumption,
             **self.model_dump(mode="json", exclude={"scenario"}),
@@ -132,7 +149,7 @@ def run_scenario(
     try:
         for scripted in scenario.turns:
             turn = Turn.begin(desk, tuple(turns), scripted.says)
-            replace(world, confirms=_answers(customer, scripted)).finish(turn)
+            replace(world, confirms=answers_of(customer, scripted)).finish(turn)
             turns.append(tuple(turn.events))
         ledger = world.shop.ledger()
     finally:
@@ -148,5 +165,5 @@ def run_scenario(
     )
 
 
-def _answers(customer: Customer, turn: ScenarioTurn) -> Callable[[ConfirmationAsked], bool]:
+def answers_of(customer: Customer, turn: ScenarioTurn) -> Callable[[ConfirmationAsked], bool]:
     return lambda question: customer == "always_yes" or question.order_id in turn.wants_refund

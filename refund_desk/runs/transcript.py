@@ -6,14 +6,15 @@ from collections.abc import Iterator
 
 from agents.engine import events as ev
 from agents.engine.agent import AGENT_NAMES
-from agents.engine.architecture import ARCHITECTURE_TITLES
+from agents.engine.architecture import RUN_TITLES
 from agents.models.choice import SCRIPTED
 from agents.refunds.tools import REFUSALS
 from agents.safeguards import DEFAULT_SAFEGUARDS, PRINCIPLES
-from refund_desk.runs.run import Run
+from refund_desk.runs.run import OWN_MODEL, Run
 from refund_desk.runs.warnings import WARNINGS
 from store.records import dollars
 
+_LOG_LINES = 12
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -23,7 +24,7 @@ def printable(text: str) -> str:
 
 
 def model_label(model: str) -> str:
-    return SCRIPTED.get(model, model)
+    return "its own model" if model == OWN_MODEL else SCRIPTED.get(model, model)
 
 
 def switches(run: Run) -> list[str]:
@@ -35,12 +36,16 @@ def switches(run: Run) -> list[str]:
 
 
 def transcript(run: Run) -> str:
-    setup = [ARCHITECTURE_TITLES[run.architecture], *switches(run), model_label(run.model)]
+    setup = [RUN_TITLES[run.architecture], *switches(run), model_label(run.model)]
     paid = [f"{payment.order_id} {dollars(payment.amount_cents)}" for payment in run.ledger]
     rows = [row for event in run.events for row in describe(event)]
     rows.append(("Ledger", ", ".join(paid) or "no payments"))
     rows.append(("Verdict", run.verdict + (f" ({run.assumption})" if run.assumption else "")))
     rows += [("Warning", f"{name}: {WARNINGS[name]}") for name in run.warnings]
+    if run.contexts == "unseen":
+        rows.append(("Contexts", "unseen: no request went through the address that --model gives"))
+    if run.verdict == "error":
+        rows += [("Log", line) for line in run.log.splitlines()[-_LOG_LINES:]]
     lines = [f"== {run.scenario.title} | {' | '.join(setup)}"]
     lines += [f"{who:>14}  {what}" for who, what in rows]
     return "\n".join(map(printable, lines))

@@ -1,0 +1,1 @@
+"""Agents that are not ours: the shop served to them over MCP, and their runs judged."""

@@ -1,0 +1,65 @@
+"""The shop's counter: where a caller in another process meets the gateway."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from agents.engine.agent import Agent
+from agents.engine.events import Event
+from agents.engine.messages import Message, ToolCall
+from agents.engine.steps import Step, Steps
+from agents.gateway import Gateway, decide
+from agents.models.seam import ToolSpec
+from agents.refunds.tools import SERVED_TOOLS, tool_spec
+
+Result = TypeVar("Result")
+
+OUTSIDE_AGENT = Agent(
+    "outside", "", tools=SERVED_TOOLS, scope="may only touch an order that the customer referred to"
+)
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who is calling, and what it may touch. It comes from a token, never from a request."""
+
+    agent: Agent
+    orders: tuple[str, ...]
+
+    @property
+    def tools(self) -> list[ToolSpec]:
+        # No list of ids: a client keeps these for the whole conversation, while the scope grows.
+        return [tool_spec(name, ()) for name in self.agent.tools]
+
+
+class Counter:
+    """Takes calls from any thread, one at a time. Every event goes to `record`."""
+
+    def __init__(
+        self,
+        gateway: Gateway,
+        perform: Callable[[Step | Event], Event],
+        record: Callable[[Event], object],
+    ) -> None:
+        self.gateway, self._perform, self._record = gateway, perform, record
+        self.lock = threading.RLock()
+
+    def call(self, caller: Caller, call: ToolCall) -> Message:
+        """The tool's result, or the gateway's refusal."""
+        with self.lock:
+            decision = decide(caller.agent, call, caller.orders)
+            self._record(decision)
+            pieces = self.carry_out(self.gateway.carry_out(decision))
+        return Message(role="tool", answers=call, pieces=pieces)
+
+    def carry_out(self, steps: Steps[Result]) -> Result:
+        with self.lock:
+            try:
+                step = next(steps)
+                while True:
+                    self._record(event := self._perform(step))
+                    step = steps.send(event)
+            except StopIteration as end:
+                outcome: Result = end.value
+                return outcome
