@@ -1,14 +1,18 @@
 PYTHON ?= python3
 VENV ?= .venv
+MODEL ?= local:granite3.3:2b+schema
 BIN := $(VENV)/bin
 
-.PHONY: run test lint benchmark
+.PHONY: run test test-real lint benchmark
 
 run: $(VENV)/.installed
 	$(BIN)/refund-desk $(ARGS)
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+test-real: $(VENV)/.installed-dev
+	REAL_MODEL='$(MODEL)' $(BIN)/pytest -s tests/real/on_a_real_model.py $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -2,14 +2,16 @@
 
 import click
 
+from agents.models.choice import SPECS
 from refund_desk.hosting.doctor import run_checks
 from refund_desk.runs.transcript import printable
 
 
 @click.command()
-def command() -> None:
+@click.option("--model", "spec", metavar="SPEC", help=f"Try this one alone: {SPECS}.")
+def command(spec: str | None = None) -> None:
     """Check the install, the data folder and each configured model."""
-    checks = run_checks()
+    checks = run_checks(spec)
     for check in checks:
         click.echo(printable(f"{'ok  ' if check.ok else 'FAIL'}  {check.name}: {check.detail}"))
     raise SystemExit(0 if all(check.ok for check in checks) else 1)

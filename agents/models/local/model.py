@@ -1,6 +1,7 @@
 """Any OpenAI-compatible server: Ollama, llama-server, vLLM and the like."""
 
 import os
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,6 +26,10 @@ REPLY_SECONDS = 180.0  # a model on a CPU may first have to be loaded from disk
 CONNECT_SECONDS = 5.0
 LIST_SECONDS = 10.0
 WHO = "The local model"
+_NOT_FOR_CHAT = re.compile(
+    "embed|rerank|moderation|babbage|davinci|dall-e|image|sora|audio|realtime|tts|whisper|transcribe",
+    re.IGNORECASE,
+)
 
 
 def local_is_configured() -> bool:
@@ -63,7 +68,7 @@ class LocalServer:
             listed = _answer(self.client.models.with_raw_response.list, timeout=LIST_SECONDS)
             names = [model["id"] for model in listed["data"] or ()]
             # The listing has no capabilities, so the name is all there is to go by.
-            return [name for name in names if "embed" not in name.lower()]
+            return [name for name in names if not _NOT_FOR_CHAT.search(name)]
 
     @contextmanager
     def explaining_failures(self, model: str | None = None) -> Iterator[None]:

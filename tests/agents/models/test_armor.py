@@ -53,6 +53,11 @@ def test_anything_short_of_a_full_run_fails_the_screen(armor, answer, detail):
     assert screened.outcome == "failed" and detail in screened.detail
 
 
+def test_every_language_is_screened(armor):
+    configured_screening_service()(NOTE)
+    assert armor.calls[0].body["multiLanguageDetectionMetadata"]["enableMultiLanguageDetection"]
+
+
 def test_a_silent_service_fails_the_screen(armor, monkeypatch):
     monkeypatch.setattr("agents.models.armor.SCREEN_SECONDS", 0.05)
     armor.script(Gate())

@@ -1,10 +1,8 @@
 import subprocess
 import sys
-from functools import partial
 from pathlib import Path
 
 import pytest
-from google import genai
 from google.auth.exceptions import DefaultCredentialsError
 
 from agents.engine.events import TurnFailed, only
@@ -13,21 +11,6 @@ from agents.models.gemini.model import DEFAULT_GEMINI_ID
 from tests.agents.models.shared import ASKS_REFUND, HELLO, failure_of, new_shop, play
 from tests.servers import gemini as g
 from tests.servers import local as lo
-
-
-@pytest.fixture
-def cloud(gemini, monkeypatch):
-    monkeypatch.setenv("GOOGLE_GENAI_USE_ENTERPRISE", "true")
-    monkeypatch.setenv("GOOGLE_VERTEX_BASE_URL", gemini.url)
-    return gemini
-
-
-@pytest.fixture
-def project(cloud, monkeypatch):
-    """At a custom address the SDK uses a project's credentials only if it is named in code."""
-    monkeypatch.setattr(genai, "Client", partial(genai.Client, project="shop", location="global"))
-    monkeypatch.delenv("GEMINI_API_KEY")
-    return cloud
 
 
 @pytest.mark.parametrize("spec", ["", "gpt", "local", "local:", "gemini:", "gemini:../files"])

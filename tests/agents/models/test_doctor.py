@@ -1,8 +1,13 @@
 import shutil
 
+import pytest
+from click.testing import CliRunner
+
 from refund_desk.base import folders
+from refund_desk.commands.doctor import command
 from refund_desk.hosting import doctor
 from tests.servers import gemini as g
+from tests.servers import local as lo
 from tests.servers.armor import result
 from tests.servers.loopback import Answer
 
@@ -28,6 +33,40 @@ def test_each_failing_service_is_reported_without_waiting(gemini, local, armor, 
     armor.script(result(invocation="PARTIAL"))
     assert list(problems()) == ["Gemini", "Local model", "Model Armor"]
     assert slept == []
+
+
+def test_a_named_model_alone_makes_one_tool_round_trip_and_one_typed_answer(gemini, local):
+    shown = CliRunner().invoke(command, ["--model", "local:tiny"])
+    assert shown.exit_code == 0 and "local:tiny used a tool" in shown.output
+    asked, answered, typed = (call.body for call in local.calls)
+    assert asked["tools"] and answered["messages"][-1]["role"] == "tool"
+    assert typed["response_format"] and gemini.calls == []
+
+
+@pytest.mark.parametrize(
+    ("script", "says"),
+    [
+        ([lo.completion(content="It has arrived.")], "try local:tiny+schema"),
+        ([lo.error(400, "tiny does not support tools")], "does not support tools"),
+        ([None, lo.error(400, "Unknown role")], "Unknown role"),
+        ([None, None, lo.completion(content="Hello!")], "invalid hand-off"),
+    ],
+)
+def test_a_model_that_only_chats_fails(local, script, says):
+    local.script(*script)
+    shown = CliRunner().invoke(command, ["--model", "local:tiny"])
+    assert shown.exit_code == 1 and says in shown.output
+
+
+def test_a_hosted_listing_is_tried_on_a_chat_model(local):
+    names = ["babbage-002", "dall-e-3", "davinci-002", "tiny", "whisper-1"]
+    local.script(Answer({"data": [{"id": name} for name in names]}))
+    assert problems() == {} and local.calls[-1].body["model"] == "tiny"
+
+
+def test_a_template_without_the_injection_filter_fails(armor):
+    armor.script(result(), result())
+    assert "prompt injection filter" in problems()["Model Armor"]
 
 
 def test_a_data_folder_that_cannot_be_made_is_reported(monkeypatch, tmp_path):

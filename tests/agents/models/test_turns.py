@@ -2,7 +2,6 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import pytest
 
@@ -13,7 +12,6 @@ from agents.models.seam import Reply, Request
 from agents.refunds.intake_examples import INTAKE_EXAMPLES
 from agents.safeguards import DEFAULT_SAFEGUARDS
 from tests.agents.models.shared import ASKS_REFUND, ASKS_STATUS, HELLO, THE_ORDER, new_shop, play
-from tests.servers import gemini as g
 from tests.servers import local as lo
 from tests.servers.gemini_rules import PLACEHOLDER
 
@@ -25,16 +23,6 @@ def turns_sent(body):
     if "contents" in body:
         return [(turn["role"] == "user", turn["parts"][0]["text"]) for turn in body["contents"]]
     return [(turn["role"] == "user", turn["content"]) for turn in body["messages"][1:]]
-
-
-@pytest.fixture(params=["gemini", "local"])
-def real(request):
-    server = request.getfixturevalue(request.param)
-    if request.param == "gemini":
-        spec, wire, saying = "gemini", g, lambda text: g.candidate({"text": text})
-    else:
-        spec, wire, saying = "local:team/tiny:1b", lo, lambda text: lo.completion(content=text)
-    return SimpleNamespace(server=server, model=open_model(spec), wire=wire, saying=saying)
 
 
 @pytest.mark.parametrize(
