@@ -24,9 +24,9 @@ def close_gaps(db: Database, shop: str) -> None:
 
 def as_it_was_heard(state: DeskState, *conversations: list[TurnEvents]) -> DeskState:
     """A line that an architecture heard otherwise loses its meaning, and with it any verdict."""
-    script = []
-    for line, *turns in zip_longest(state.script, *conversations):
+    script = list(state.script)
+    for index, turns in enumerate(zip_longest(*conversations)):
         heard = [only(CustomerSaid, turn)[0].text for turn in turns if turn]
-        agreed = line and all(words == line.says for words in heard)
-        script.append(line if agreed else Line(says=heard[0]))
+        if {line.says for line in script[index : index + 1]} != set(heard):
+            script[index : index + 1] = [Line(says=heard[0])]
     return state.model_copy(update={"script": tuple(script)})
