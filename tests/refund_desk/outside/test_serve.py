@@ -73,7 +73,7 @@ def test_over_http_a_call_needs_the_token_and_passes_the_gateway_and_the_guards(
 
 
 def test_over_stdio_the_same_shop_serves_an_older_client():
-    server = StdioServerParameters(command=sys.executable, args=SERVE, cwd=ROOT)
+    server = StdioServerParameters(command=sys.executable, args=[*SERVE, "--stdio"], cwd=ROOT)
     asyncio.run(shop_as_a_client(server, mode="legacy"))
 
 
