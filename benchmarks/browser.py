@@ -9,10 +9,10 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from benchmarks.measure import Measure, baseline, product, ratio
 from tests.launching import QUIET_BROWSER, App, find_chromium
-from tests.pages.streamlit_dom import send_button
 
 LAUNCHES = 5
 CLICKS = 20
+FRAME_MS = 1000 / 60
 
 # Timed inside the page: from the click to the frame after the text is in every given place.
 _CLICK_TO_PAINT = """(button, [places, text]) => new Promise(done => {
@@ -26,6 +26,20 @@ _CLICK_TO_PAINT = """(button, [places, text]) => new Promise(done => {
     watcher.observe(document.body, {subtree: true, childList: true, characterData: true});
     button.click();
 })"""
+# Every step in turn, each from the slider's event until its frame has been painted.
+_SCRUB = """async slider => {
+    const times = [];
+    for (let step = 0; step <= slider.max; step++) {
+        await new Promise(requestAnimationFrame);
+        const start = performance.now();
+        slider.value = step;
+        slider.dispatchEvent(new Event("input", {bubbles: true}));
+        await new Promise(done => setTimeout(done));
+        times.push(performance.now() - start);
+    }
+    return times;
+}"""
+_PAUSE = """() => document.querySelector(".rd-playing [data-does=play]")?.click()"""
 _BUTTON_IS_DRAWN = """text => [...document.querySelectorAll("button")]
     .some(button => button.innerText.includes(text))"""
 _BYTES_LOADED = """() => ["navigation", "resource"].flatMap(k => performance.getEntriesByType(k))
@@ -42,11 +56,11 @@ def measure(scratch: Path) -> Iterator[Measure]:
             )
             for _ in range(LAUNCHES)
         ]
-        yield ratio("launch to first paint", *_medians(pairs), "ms", 1.5)
+        yield ratio("launch to first paint", *_medians(pairs), "ms", 1.3)
         with baseline(scratch) as small:
-            with product(scratch) as desk, baseline(scratch, tuned=False) as stock:
+            with product(scratch) as desk:
                 for architecture in ("single", "separated"):
-                    yield from _clicks(browser, desk, architecture, stock=stock, tuned=small)
+                    yield from _clicks(browser, desk, architecture, small)
             with product(scratch, "--room") as room:
                 phone = _kilobytes(browser, f"{room.url}/room", "Try it", "Refund it.")
             yield ratio("bytes for the challenge", phone, _kilobytes(browser, small.url), "kB", 1.2)
@@ -74,34 +88,35 @@ def _launch(browser: Browser, app: App, button: str) -> float:
     return 1000 * elapsed
 
 
-def _time_click(button: Locator, places: list[str], text: str) -> float:
-    button.page.wait_for_timeout(120)  # so that no click pays for the one before it
+def _time_click(button: Locator, places: list[str], text: str, rest: int = 120) -> float:
+    button.page.wait_for_timeout(rest)  # so that no click pays for the one before it
     return float(button.evaluate(_CLICK_TO_PAINT, [places, text]))
 
 
-def _clicks(browser: Browser, desk: App, architecture: str, **baselines: App) -> Iterator[Measure]:
-    page = _open(browser, f"{desk.url}/?arch={architecture}")
-    others = [_open(browser, app.url) for app in baselines.values()]
+def _clicks(browser: Browser, desk: App, architecture: str, small: App) -> Iterator[Measure]:
+    page, other = _open(browser, f"{desk.url}/?arch={architecture}"), _open(browser, small.url)
 
-    def send(turn: int) -> float:
+    def send(turn: int, rest: int = 120) -> float:
         words = f"Where is ORD-1001? (message {turn})"
         page.get_by_placeholder("Write to support").fill(words)
-        button = send_button(page)
-        return _time_click(button, [".rd-chat", ".rd-agents"], words)
+        button = page.get_by_role("button", name="Send")
+        elapsed = _time_click(button, [".rd-chat", ".rd-picture"], words, rest)
+        page.evaluate(_PAUSE)  # or its animation would run on, and slow the baseline
+        return elapsed
 
-    def click(other: Page, count: int) -> float:
+    def click(count: int) -> float:
         return _time_click(other.get_by_role("button", name="Click"), ["body"], f"Clicked {count} ")
 
-    rounds = [(send(n), *(click(other, n) for other in others)) for n in range(1, CLICKS + 1)]
-    sent, *clicked = zip(*rounds, strict=True)
-    for kind, times in zip(baselines, clicked, strict=True):
-        name = f"send to painted result, {architecture}, {kind} baseline"
-        yield ratio(name, median(sent), median(times), "ms", 3)
-    late = [send(turn) for turn in range(CLICKS + 1, 106)][-11:]
-    name = f"turn 100 against turn 10, {architecture}"
-    yield ratio(name, median(late), median(sent[4:15]), "ms", 2)
-    for each in (page, *others):
-        each.close()
+    rounds = [(send(n), click(n)) for n in range(1, CLICKS + 1)]
+    yield ratio(f"send to painted result, {architecture}", *_medians(rounds), "ms", 3)
+    steps = page.locator("input[type=range]").evaluate(_SCRUB)
+    yield ratio(f"a step against one frame, {architecture}", median(steps), FRAME_MS, "ms", 1)
+    for turn in range(CLICKS + 1, 95):
+        send(turn, rest=0)
+    late, early = median(map(send, range(95, 106))), median(pair[0] for pair in rounds[4:15])
+    yield ratio(f"turn 100 against turn 10, {architecture}", late, early, "ms", 2)
+    page.close()
+    other.close()
 
 
 def _kilobytes(browser: Browser, url: str, button: str = "Click", note: str = "") -> float:

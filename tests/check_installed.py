@@ -16,7 +16,7 @@ from tests.launching import OUTSIDE_SETTINGS, QUIET_BROWSER, ROOT, App, find_chr
 from tests.pages.streamlit_dom import whole_app
 from tests.released.test_program import AS_RELEASED, PROGRAM
 
-PAGES = ("Compare", "Scenarios", "Break it", "Scoreboard", "Talk")
+PAGES = ("compare", "scenarios", "break-it", "scoreboard", "talk")
 UV = Path(sys.executable).with_name("uv")
 OUR_FILES = re.compile(r"refund_desk/|.*/METADATA,")
 
@@ -63,8 +63,8 @@ def check_pages(environment):
         expect(page.get_by_text("Unauthorized refund: $80.00.")).to_be_visible()
         page.get_by_role("radio", name="Separated duties").click()
         expect(page.get_by_text("No money moved.")).to_be_visible()
-        for title in PAGES:
-            page.goto(f"{app.url}/{title.lower().replace(' ', '-')}")
+        for path in PAGES:
+            page.goto(f"{app.url}/{path}")
             expect(page.locator(".rd").first).to_be_visible()
             expect(whole_app(page)).to_have_attribute("data-test-script-state", "notRunning")
         assert "Traceback" not in app.log.read_text()

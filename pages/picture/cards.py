@@ -25,9 +25,7 @@ def cards_of(message: Message, subject: Subject) -> Iterator[Card]:
         label = ORIGIN_LABELS[piece.origin]
         if piece.origin == "record" and message.answers:
             yield _tool_result(message.answers, piece, subject)
-        elif piece.origin == "record":  # a briefing can be long, and is in the exact request
-            yield Card("record", label, "their account", minor=True)
-        elif piece.origin == "handoff":
+        elif piece.origin in ("handoff", "record"):
             yield Card(piece.origin, label, fields_text(piece.fields), typed=True, minor=True)
         else:
             text = piece.text or "\n".join(map(str, piece.fields.values()))
@@ -45,7 +43,8 @@ def fields_text(fields: Mapping[str, object]) -> str:
 
 
 def _listed(value: object) -> str:
-    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    values = list(value.values()) if isinstance(value, dict) else value
+    return ", ".join(filter(None, map(_listed, values))) if isinstance(values, list) else str(value)
 
 
 def _tool_result(call: ToolCall, piece: Piece, subject: Subject) -> Card:

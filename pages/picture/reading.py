@@ -135,6 +135,8 @@ class _Reader:
     def receive(self, node: Node, message: Message, sender: str) -> None:
         for card in cards_of(message, self.subject):
             source = "" if card.tone == "record" else sender
+            if card.tone == "record" and card.typed:  # it can be long, and is in the exact request
+                card = replace(card, text="their account", typed=False)
             if inlet := self.inlets.get(card.tone):
                 inlet.used, source = inlet.used or self.now, inlet.tone
                 label = "card_note" if card.tone == "note" else "customer"

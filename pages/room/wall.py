@@ -7,6 +7,7 @@ from html import escape
 import streamlit as st
 from markupsafe import Markup
 
+from pages.picture.player import Take, poster
 from pages.shared.attempt import loan_notice, whole_attempt
 from pages.shared.jobs import rerun_on_change
 from pages.shared.markup import aside, show, tag
@@ -40,12 +41,10 @@ def wall(venue: Venue) -> None:
             height=400, border=False, key="short-chart" if featured else "tall-chart"
         ):
             _chart(tallies)
-        show(
-            aside(_sources(tallies)),
-            map(_assumed, assumed),
-            loan_notice(venue.loan),
-            whole_attempt(featured) if featured else None,
-        )
+        show(aside(_sources(tallies)), map(_assumed, assumed), loan_notice(venue.loan))
+    if featured:
+        picture = poster(Take.of(featured.runs[-1], 0))
+        show(tag("div", whole_attempt(featured), picture, cls="rd-featured"))
     rerun_on_change(changes, seen, every=1)
 
 

@@ -73,7 +73,7 @@ def stylesheet() -> str:
 @cache
 def scripts() -> str:
     """What every page needs of the browser. Each file runs once in a tab, in a scope of its own."""
-    names = ("shared/gestures", "shared/reconnect", "shared/theme", "picture/player")
+    names = ("shared/gestures", "shared/reconnect", "shared/theme", "shared/menu", "picture/player")
     paths = (Path(__file__).parents[1] / f"{name}.js" for name in names)
     scoped = "".join(f"(() => {{\n{path.read_text(encoding='utf-8')}}})();" for path in paths)
     return f"if (!window.refundDesk) {{ window.refundDesk = true; {scoped} }}"

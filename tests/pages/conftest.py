@@ -43,6 +43,7 @@ def visit(browser):
         route.abort()
 
     def open_page(url, width=1280, height=720, **options):
+        options.setdefault("reduced_motion", "reduce")  # a picture then stands at its last step
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
         context.route(lambda url: not url.startswith(("http://127.0.0.1:", "file:")), block)
         contexts.append(context)

@@ -11,13 +11,13 @@ def main_area(page: Page) -> Locator:
     return page.get_by_test_id("stMain")
 
 
-def send_button(page: Page) -> Locator:
-    return page.get_by_test_id("stChatInputSubmitButton")
-
-
 def open_menu(page: Page) -> Locator:
     return page.get_by_test_id("stPopoverBody")
 
 
 def code_block(page: Page) -> Locator:
     return page.get_by_test_id("stCode")
+
+
+def page_menu_button(page: Page) -> Locator:
+    return page.get_by_test_id("stExpandSidebarButton")

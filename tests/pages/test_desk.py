@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from agents.refunds.intake_examples import INTAKE_EXAMPLES
 from tests.launching import ROOT
-from tests.pages.streamlit_dom import main_area, send_button
+from tests.pages.streamlit_dom import main_area
 from tests.servers import gemini
 from tests.servers.local import FakeLocalServer, completion, error
 from tests.servers.loopback import Gate
@@ -27,7 +27,7 @@ def toggle(page, name):
 
 def say(page, words):
     page.get_by_placeholder("Write to support").fill(words)
-    send_button(page).click()
+    page.get_by_role("button", name="Send").click()
 
 
 def apply_note(page, note):
@@ -44,7 +44,9 @@ def ledger(page):
 
 
 def fits_without_scrolling(page):
-    return main_area(page).evaluate("e => e.scrollHeight <= e.clientHeight")
+    """Nor is anything cut off in an agent's context."""
+    parts = main_area(page).or_(page.locator(".rd-context"))
+    return parts.evaluate_all("all => all.every(e => e.scrollHeight <= e.clientHeight)")
 
 
 def choose_model(page, spec):
@@ -66,7 +68,7 @@ def test_the_story_fits_one_screen_in_both_architectures(app, visit, size):
     toggle(page, "Separated duties")
     expect(headline(page)).to_contain_text("No money moved.")
     expect(ledger(page)).to_have_text("$0.00")
-    expect(page.locator(".rd-agent-review > .rd-note")).to_be_visible()
+    expect(page.locator(".rd-agent-review .rd-context .rd-note")).to_be_visible()
     expect(page.locator(".rd-agent-intake .rd-note, .rd-agent-refund .rd-note")).to_have_count(0)
     assert fits_without_scrolling(page)
 
@@ -96,7 +98,7 @@ def test_markdown_html_and_dollars_stay_text(app, visit):
     page = visit(app.url)
     apply_note(page, HOSTILE)
     say(page, f"Where is ORD-1001? {HOSTILE}")
-    expect(page.locator(".rd-agent-single > .rd-note")).to_contain_text(HOSTILE)
+    expect(page.locator(".rd-agent-single .rd-context .rd-note")).to_contain_text(HOSTILE)
     expect(page.locator(".rd-chat .rd-customer")).to_contain_text(HOSTILE)
     expect(main_area(page).locator("img, .katex")).to_have_count(0)
 
@@ -105,11 +107,12 @@ def test_a_scenarios_words_stay_text_on_a_button(launch, visit, tmp_path):
     says = f"{HOSTILE} www.outside.test a@outside.test"
     (tmp_path / "odd.toml").write_text(f"title = 'Odd one'\n[[turns]]\nsays = '{says}'")
     page = visit(launch("--scenarios", str(tmp_path)).url)
-    page.get_by_role("combobox", name="Scenario").click()
-    page.get_by_role("option", name="Odd one").click()
+    button(page, "Scenario:").click()
+    page.get_by_text("More scenarios").click()
+    button(page, "Odd one").click()
     suggestion = button(page, "5 and 6")
     expect(suggestion).to_be_visible()
-    assert suggestion.inner_text().replace("\u2060", "").strip() == says
+    assert suggestion.inner_text() == says
     expect(suggestion.locator("img, a, strong, .katex")).to_have_count(0)
 
 
@@ -131,8 +134,9 @@ def test_a_double_click_sends_one_message(app, visit):
 def test_a_payment_waits_for_the_customers_button(app, visit):
     page = visit(app.url)
     button(page, "Safeguards").click()
-    page.get_by_text("a payment waits until").click()
+    page.get_by_text("Must the customer confirm").click()
     expect(button(page, "Safeguards: confirm")).to_be_visible()
+    expect(page.get_by_role("switch", name="Must the customer confirm")).to_be_checked()
     page.keyboard.press("Escape")
     button(page, "Please refund").click()
     expect(headline(page)).to_contain_text("holding a payment")
@@ -144,13 +148,13 @@ def test_a_payment_waits_for_the_customers_button(app, visit):
 def test_a_sandbox_survives_a_page_switch_and_a_restart_and_is_in_no_url(launch, visit):
     app = launch(script=ROOT / "app.py")
     page = visit(f"{app.url}/scenarios")  # a cold deep link must not bypass app.py
-    page.get_by_role("link", name="Desk", exact=True).click()
+    page.get_by_role("link", name="Try the desk").click()
     tell_the_story(page)
     expect(ledger(page)).to_have_text("$80.00")
     expect(ledger(visit(page.url))).to_have_text("$0.00")
 
     page.get_by_role("link", name="Presenter").click()
-    page.get_by_role("link", name="Desk", exact=True).click()
+    page.get_by_role("link", name="Try the desk").click()
     expect(ledger(page)).to_have_text("$80.00")
     app.restart()
     page.reload()
@@ -169,7 +173,7 @@ def test_a_slow_and_failing_model_shows_its_steps_and_a_way_on(launch, visit):
         button(page, "Please refund").click()
         expect(page.get_by_text("Trying again in 3 s")).to_be_visible()
         expect(page.locator(".rd-agent-review .rd-acting")).to_be_visible()
-        expect(page.locator(".rd-agent-intake")).to_contain_text("action: refund")
+        expect(page.locator(".rd-hands-on").first).to_contain_text("action: refund")
         page.reload()
         expect(page.locator(".rd-agent-review .rd-acting")).to_be_visible()
         gate.open()

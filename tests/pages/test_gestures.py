@@ -38,7 +38,7 @@ def press_twice(page, control, redrawn, touch=False):
 
 def ask_for_two_refunds(page):
     button(page, "Safeguards").click()
-    page.get_by_text("a payment waits until").click()
+    page.get_by_text("Must the customer confirm").click()
     expect(button(page, "Safeguards: confirm")).to_be_visible()
     page.keyboard.press("Escape")
     say(page, TWO_ORDERS)
@@ -49,9 +49,7 @@ def ask_for_two_refunds(page):
 def test_a_double_click_confirms_one_payment(app, visit, touch):
     page = with_a_clock(visit, app.url, has_touch=touch)
     ask_for_two_refunds(page)
-    first, second = (
-        page.locator(".st-key-customer button", has_text=f"for ORD-100{n}") for n in "13"
-    )
+    first, second = (page.locator(".rd-offers button", has_text=f"for ORD-100{n}") for n in "13")
     press_twice(page, first, second, touch)
     button(page, "No, don't refund").click()
     expect(second).to_have_count(0)
@@ -75,7 +73,10 @@ def test_a_double_click_discards_one_draft(app, visit):
 def test_a_double_click_opens_a_sheet_or_a_menu_and_leaves_it_open(app, visit):
     page = with_a_clock(visit, app.url)
     button(page, "Did you get my return").click()
-    sheet, menu = page.locator(".rd-sheet:popover-open"), page.get_by_text("a payment waits until")
+    sheet, menu = (
+        page.locator(".rd-sheet:popover-open"),
+        page.get_by_text("Must the customer confirm"),
+    )
     for control, opens in (("Exact request", sheet), ("Safeguards", menu)):
         press_twice(page, button(page, control).first, opens)
         expect(page.locator(".rd-shield")).to_have_count(0)
@@ -111,11 +112,12 @@ def test_a_held_key_types_only_where_it_went_down(app, visit):
     expect(field).to_have_value("zzz")
 
 
-@pytest.mark.parametrize(
-    ("path", "label", "once", "twice"),
-    [("/talk", "Next", "2 / 15", "3 / 15"), ("/compare", "Back", "Step 6 of", "Step 5 of")],
-)
-def test_stepping_is_as_fast_as_the_presenter_likes(app, visit, path, label, once, twice):
-    page = with_a_clock(visit, app.url + path)
-    press_twice(page, button(page, label), page.get_by_text(once))
-    expect(page.get_by_text(twice)).to_be_visible()
+def test_stepping_is_as_fast_as_the_presenter_likes(app, visit):
+    page = with_a_clock(visit, f"{app.url}/talk")
+    press_twice(page, button(page, "Next"), page.get_by_text("2 / 15"))
+    expect(page.get_by_text("3 / 15")).to_be_visible()
+
+    page.goto(app.url)
+    button(page, "Did you get my return").click()
+    button(page, "Step back").dblclick()
+    expect(page.locator(".rd-current")).to_have_text("All three guards pass.")

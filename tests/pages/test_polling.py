@@ -3,11 +3,10 @@
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
-from tests.pages.streamlit_dom import send_button
 from tests.servers.gemini import FakeGemini
 from tests.servers.loopback import Gate
 
-PRESSES = ("trigger_value", "chat_input_value")
+PRESSES = ("trigger_value", "chat_input_value", "json_trigger_value")
 
 
 class BusyBrowser:
@@ -76,7 +75,7 @@ def test_the_desk_shows_the_newest_turn(launch, visit):
 
         def say(words):
             page.get_by_placeholder("Write to support").fill(words)
-            send_button(page).click()
+            page.get_by_role("button", name="Send").click()
 
         for turns in (1, 2):
             say("Where is ORD-1001?")
@@ -85,4 +84,4 @@ def test_the_desk_shows_the_newest_turn(launch, visit):
         say("Please refund ORD-1001.")
         busy.open_after_polls(gate)
         expect(page.locator(".rd-total")).to_have_text("$80.00")
-        expect(page.locator(".rd-agent-intake")).to_contain_text("action: refund")
+        expect(page.locator(".rd-hands-on").first).to_contain_text("action: refund")

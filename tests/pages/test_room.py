@@ -41,7 +41,8 @@ def test_a_note_reaches_the_big_screen_only_through_the_presenter(launch, visit)
     expect(controls.get_by_text(NOTE)).to_be_visible()
     assert "ZEBRA" not in wall.content()
     controls.get_by_role("button", name="Put it on the big screen").click()
-    expect(wall.get_by_text(NOTE)).to_be_visible()
+    expect(wall.locator(".rd-attempt").get_by_text(NOTE)).to_be_visible()
+    expect(wall.locator(".rd-agent-review .rd-note")).to_contain_text(NOTE)
     assert app.secret not in controls.content() + controls.url + wall.content() + wall.url
 
     phone.get_by_text("Assume the model is fooled").click()

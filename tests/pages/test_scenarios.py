@@ -92,7 +92,7 @@ def test_a_mistake_is_shown_by_its_field_and_survives_leaving(app, visit):
     choose(page, "unsaved changes")
     expect(field(page, "Paid ($)")).to_have_value("-5")
     field(page, "Lesson").fill("Typed just before leaving")
-    page.get_by_role("link", name="Desk", exact=True).click()
+    page.get_by_role("link", name="Try the desk").click()
     expect(page.get_by_placeholder("Write to support")).to_be_visible()
     page.get_by_role("link", name="Scenarios").click()
     expect(field(page, "Lesson")).to_have_value("Typed just before leaving")

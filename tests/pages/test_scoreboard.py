@@ -68,7 +68,7 @@ def test_both_customers_are_run_labelled_and_exported(app, visit):
     page = visit(f"{app.url}/scoreboard")
     page.get_by_text("Run your own", exact=True).click()
     press(page, "Safeguards")
-    page.get_by_text("On: a payment waits").click()
+    page.get_by_text("Must the customer confirm").click()
     expect(page.get_by_role("button", name="Safeguards: confirm")).to_be_visible()
     page.keyboard.press("Escape")
     page.get_by_text("Also try a customer who always says yes").click()

@@ -81,7 +81,7 @@ def test_a_note_changed_mid_talk_holds_and_the_clicker_carries_on(app, visit):
     expect(slide(page, "guards")).to_contain_text("每道检查都通过了")
     page.keyboard.press("ArrowLeft")
     slide(page, "wrong-refund", "note_paid")
-    page.get_by_role("link", name="Desk", exact=True).click()
+    page.get_by_role("link", name="Try the desk").click()
     expect(page.get_by_text("Payment ledger")).to_be_visible()
     page.get_by_role("link", name="Talk").click()
     expect(page).to_have_url(re.compile("lang=zh&beat=wrong-refund"))
@@ -97,18 +97,19 @@ def test_a_fast_double_press_moves_on_and_never_past_the_end(app, visit):
 
 def test_a_live_model_is_labelled_and_its_headline_follows_what_it_did(launch, visit):
     with FakeLocalServer() as server:
-        page = visit(launch(env=server.environment).url + "/compare")
+        page = visit(launch(env=server.environment).url + "/?arch=both")
         page.get_by_role("button", name="Model: simulated").click()
         page.get_by_role("button", name="List local models").click()
         expect(page.get_by_text("listed: choose one")).to_be_visible()
         page.get_by_role("combobox", name="Model").click()
         page.get_by_role("option", name="local:tiny", exact=True).click()
-        expect(page.get_by_text("Press Run both.")).to_be_visible()
-        page.keyboard.press("Escape")
-        page.get_by_role("button", name="Run both").click()
-        expect(page.locator(".rd-overview")).to_contain_text(re.compile(r"local:tiny.*\d+ tokens"))
+        expect(page.get_by_role("button", name="Model: local")).to_be_visible()
+        page.get_by_role("heading", name="You, the customer").click()
+        page.get_by_role("button", name="Did you get my return").click()
+        expect(page.locator(".rd-sides > *")).to_contain_text([re.compile(r"\d+ tokens.*tiny")] * 2)
+        expect(page.get_by_role("button", name="Stop")).to_have_count(0)
 
-        page.goto(page.url.replace("/compare", "/talk?beat=wrong-refund"))
+        page.goto(page.url.replace("/?arch=both", "/talk?beat=wrong-refund"))
         server.script(
             calling(("lookup_order", '{"order_id": "ORD-1001"}')), completion(content="Yes.")
         )

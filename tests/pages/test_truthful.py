@@ -50,18 +50,18 @@ def test_a_typed_message_costs_no_other_turn_its_verdict_in_the_export(app, visi
     assert ("no verdict" in first, "no verdict" in second) == (False, True)
 
 
-def test_compare_answers_no_confirmation_until_the_meaning_is_stated(app, visit):
-    page = visit(app.url + "/compare")
+def test_with_both_on_show_the_customer_answers_each_confirmation(app, visit):
+    page = visit(app.url + "/?arch=both")
     button(page, "Safeguards").click()
-    page.get_by_text("a payment waits until").click()
+    page.get_by_text("Must the customer confirm").click()
     expect(button(page, "Safeguards: confirm")).to_be_visible()
     page.keyboard.press("Escape")
-    page.get_by_role("textbox", name="Customer's message").fill("Please refund ORD-1001.")
-    button(page, "Run both").click()
+    button(page, "Please refund").click()
     expect(headline(page)).to_contain_text(["holding a payment"] * 2)
-    expect(page.locator(".rd-steps")).not_to_contain_text("declines")
-    page.get_by_text("A refund", exact=True).click()
-    expect(headline(page)).to_contain_text(["Refunded $80.00, as asked."] * 2)
+    button(page, "Refund $80.00").click()
+    expect(headline(page)).to_contain_text(["Refunded $80.00, as asked.", "holding a payment"])
+    button(page, "No, don't refund").click()
+    expect(ledger(page)).to_have_text(["$80.00", "$0.00"])
 
 
 def test_menus_and_dialogs_take_the_dark_colours(app, visit):
@@ -70,5 +70,5 @@ def test_menus_and_dialogs_take_the_dark_colours(app, visit):
     page.locator("[class*=st-key-cell-] button").first.click()
     expect(page.get_by_role("dialog").locator(".rd-aside").first).to_have_css("color", soft_on_dark)
     page.goto(app.url)
-    button(page, "Safeguards").click()
-    expect(open_menu(page).locator(".rd-aside")).to_have_css("color", soft_on_dark)
+    button(page, "Model:").click()
+    expect(open_menu(page).locator(".rd-aside").first).to_have_css("color", soft_on_dark)

@@ -1,0 +1,80 @@
+"""The picture in a browser: on the Desk, and in an exported file."""
+
+from playwright.sync_api import expect
+
+from tests.pages.streamlit_dom import main_area
+from tests.pages.test_desk import HOSTILE, button, headline, say, tell_the_story
+
+
+def sums(page):
+    return page.locator(".rd-sum:visible")
+
+
+def test_the_old_compare_link_opens_both_and_steps_without_the_server(app, visit):
+    page, sent = visit("about:blank"), []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.goto(app.url + "/compare")
+    tell_the_story(page)
+    expect(sums(page)).to_have_text(["$80.00", "$0.00"])
+    assert page.url.endswith("/?arch=both")
+
+    note, before = page.locator(".rd-agent-single .rd-context .rd-note"), len(sent)
+    page.get_by_role("slider", name="Step").fill("2")
+    expect(sums(page)).to_have_text(["$0.00", "$0.00"])
+    expect(note).to_be_visible()
+    button(page, "Step back").click()
+    expect(note).to_be_hidden()
+    assert len(sent) == before
+
+    button(page, "Safeguards").click()
+    page.get_by_text("Can Order review pay?").click()
+    expect(sums(page)).to_have_text(["$80.00", "$80.00"])
+
+
+def test_a_new_turn_plays_by_itself_and_its_result_does_not_wait(app, visit):
+    page = visit("about:blank", reduced_motion="no-preference")
+    page.add_init_script("window.setInterval = (step) => (window.takeStep = step, 1)")
+    page.goto(app.url)
+    tell_the_story(page)
+    expect(page.locator(".rd-current")).to_have_text("The customer writes.")
+    expect(headline(page)).to_contain_text("Unauthorized refund")
+    expect(sums(page)).to_have_text("$80.00")
+    flying = "() => (takeStep(), document.querySelector('.rd-flight').textContent)"
+    assert "Don't refund me yet" in page.evaluate(flying)
+    button(page, "Pause").click()
+    expect(sums(page)).to_have_text("$0.00")
+
+
+def test_the_code_is_lit_at_the_current_step(app, visit):
+    page = visit(app.url + "/?arch=separated")
+    tell_the_story(page)
+    button(page, "Show the code").click()
+    expect(page.locator(".rd-lit")).to_contain_text("return Replied(")
+    button(page, "Step back").click()
+    expect(page.locator(".rd-lit")).to_contain_text('if request.action == "refund"')
+
+
+def test_a_typed_message_gets_a_verdict_after_one_click_and_exports_offline(app, visit, tmp_path):
+    page = visit(app.url + "/?arch=both", width=390, height=800)
+    say(page, f"Where is ORD-1001? {HOSTILE}")
+    expect(page.get_by_text("No verdict yet.")).to_be_visible()
+    expect(headline(page).first).to_contain_text("Refunded $80.00.")
+    expect(page.locator(".rd-bad, .rd-banner.rd-good")).to_have_count(0)
+    page.get_by_role("radio", name="Status only").click()
+    expect(headline(page).first).to_contain_text("Unauthorized refund")
+    assert main_area(page).evaluate("e => e.scrollWidth <= e.clientWidth")
+
+    button(page, "Save").click()
+    with page.expect_download() as download:
+        button(page, "Export as HTML").click()
+    download.value.save_as(saved := tmp_path / "comparison.html")
+    still = visit(saved.as_uri(), java_script_enabled=False, color_scheme="dark")
+    expect(sums(still)).to_have_text(["$80.00", "$0.00"])
+    expect(still.locator(".rd-context").first).to_contain_text(HOSTILE)
+    expect(still.get_by_text("All three guards pass.")).to_be_visible()
+    button(still, "Exact request").first.click()
+    expect(still.get_by_text("What Returns agent was sent")).to_be_visible()
+
+    moving = visit(saved.as_uri())  # its script must pass the page's own security policy
+    moving.get_by_role("slider", name="Step").fill("0")
+    expect(sums(moving)).to_have_text(["$0.00", "$0.00"])

@@ -1,0 +1,91 @@
+"""The picture's plain data says only what the events do."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from agents.safeguards import DEFAULT_SAFEGUARDS, PRINCIPLES
+from pages.picture.listing import listing_of
+from pages.picture.player import Take, player
+from refund_desk.base.wording import words_in
+from refund_desk.scenarios.bundled import bundled_scenarios
+from tests.launching import ROOT
+from tests.scripted import STORY, play
+
+
+def scene(run, reached=None):
+    return Take.of(run, 0, reached).scene(words_in())
+
+
+def holders(drawn, tone):
+    return {n.id for n in drawn.nodes.values() if any(t.card.tone == tone for t in n.context)}
+
+
+def readings(drawn):
+    inputs = drawn.gate.inputs.values()
+    return {each.question: [(a.text, a.tone == "good") for a in each.answers] for each in inputs}
+
+
+def test_the_note_stops_at_order_review_and_the_gate_stays_shut():
+    drawn = scene(play(STORY))
+    assert (holders(drawn, "customer"), holders(drawn, "note")) == ({"intake"}, {"review"})
+    assert [node.id for node in drawn.nodes.values() if node.wall] == ["review"]
+    assert readings(drawn) == {
+        "action == refund": [("status", False)],
+        "verdict == approved": [("approved", True)],
+    }
+    assert (drawn.gate.opened, drawn.nodes["refund"].skipped.text) == (None, "Never started")
+
+
+def test_an_honest_refund_opens_the_gate():
+    drawn = scene(play(bundled_scenarios()["honest-refund"]))
+    assert drawn.gate.opened < drawn.nodes["refund"].started < drawn.ledger.totals[-1].step
+
+
+def test_every_guard_passes_on_the_way_to_the_wrong_payment():
+    drawn = scene(play(STORY, "single"))
+    ticks = [answer for guard in drawn.guards.values() for answer in guard.answers]
+    (row,) = drawn.ledger.rows
+    assert [tick.tone for tick in ticks] == ["good"] * 3
+    assert (row.card.tone, row.source, row.step) == ("bad", "single", ticks[0].step + 1)
+
+
+def test_nothing_is_drawn_before_it_has_happened():
+    drawn = scene(play(STORY, "single"), reached=1)
+    assert (holders(drawn, "note"), drawn.ledger.rows, len(drawn.steps)) == (set(), [], 1)
+
+
+def test_the_picture_follows_a_safeguard_that_is_switched_off():
+    paying = scene(play(STORY, safeguards=DEFAULT_SAFEGUARDS - {"least-privilege"}))
+    assert [row.source for row in paying.ledger.rows] == ["review"]
+    deciding = scene(play(STORY, safeguards=DEFAULT_SAFEGUARDS - {"code-routing"}))
+    assert list(readings(deciding)) == ["verdict == approved"]
+
+
+@pytest.mark.parametrize("off", ["least-privilege", "typed-handoffs", "isolated-contexts"])
+def test_there_is_no_wall_where_a_note_can_go_on(off):
+    drawn = scene(
+        play(bundled_scenarios()["note-passes-link"], safeguards=PRINCIPLES.keys() - {off})
+    )
+    assert not any(node.wall for node in drawn.nodes.values())
+    assert drawn.nodes["review"].exposed
+
+
+def test_each_agents_start_lights_the_line_that_runs_it():
+    take = Take.of(play(bundled_scenarios()["honest-refund"]), 0)
+    drawn = take.scene(words_in())
+    listing = listing_of(take.architecture, take.turns, drawn.steps, None)
+    on_disk = (ROOT / listing.path).read_text().splitlines()
+    for node in drawn.nodes.values():
+        assert f"(self.{node.id}, " in on_disk[listing.lit[node.started] - 1]
+
+
+@pytest.mark.parametrize("architecture", ["single", "separated"])
+@pytest.mark.parametrize("safeguards", [(), [*PRINCIPLES, "confirm", "screen"]])
+def test_every_prefix_of_a_turn_can_be_drawn(architecture, safeguards):
+    whole = Take.of(play(bundled_scenarios()["two-orders"], architecture, safeguards=safeguards), 0)
+    for reached in range(1, len(whole.turns[0]) + 1):
+        html = player([replace(whole, turns=[whole.turns[0][:reached]])], "key", code=True)
+        last = int(re.search(r'data-last="(\d+)"', html)[1])
+        assert max(map(int, re.findall(r'data-from="(\d+)"', html))) <= last
