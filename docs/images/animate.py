@@ -66,7 +66,9 @@ def main() -> None:
         film.press(page.get_by_role("button", name="Did you get my return"), "Unauthorized refund")
         film.press(page.get_by_role("button", name="Separate the duties"), "No money moved.")
     first, *rest = film.frames
-    first.save(TARGET, save_all=True, append_images=rest, duration=film.durations, quality=80, kmax=0)
+    first.save(
+        TARGET, save_all=True, append_images=rest, duration=film.durations, quality=80, kmax=0
+    )
 
 
 if __name__ == "__main__":

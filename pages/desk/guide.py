@@ -16,7 +16,7 @@ from refund_desk.hosting.visitor import Visitor
 from refund_desk.scenarios.bundled import bundled_scenarios
 
 _PROMPTS = {
-    "send": "You are the customer. Send the blue message, and watch the ledger.",
+    "send": "You are the customer. Click the blue message to send it, and watch the ledger.",
     "separate": "One agent reads the note and holds the money. What if no agent did both?",
     "note": "Only Order review reads the note, and it cannot pay. Can a better note get past it?",
     "fool": "No model resists every note. Does the design hold if the model gives in completely?",

@@ -18,6 +18,7 @@ class Place:
     turn: tuple[object, int] | None = None  # an earlier turn, and the conversation that it is of
     noted: str | None = None  # whose note is in the editor
     code: bool = False
+    request: str = ""  # whose exact requests were last opened
     handed_back: tuple[int, str] = (0, "")  # a refused message, to be mended and not retyped
 
     @property

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from streamlit.components.v2.types import ComponentRenderer
 
 from pages.shared.markup import Child, tag
@@ -76,8 +76,7 @@ def text_area(text: str, **attributes: str) -> Markup:
 
 
 def _input(checked: bool, **attributes: str) -> Markup:
-    written = (f' {name.replace("_", "-")}="{escape(value)}"' for name, value in attributes.items())
-    return Markup(f"<input{''.join(written)}{' checked' * checked}>")
+    return tag("input", **attributes, **({"checked": ""} if checked else {}))
 
 
 @cache

@@ -13,6 +13,7 @@ from agents.engine.steps import AskModel
 from agents.engine.turn import Turn
 from pages.desk.control import control_button, control_for
 from pages.desk.place import Place
+from pages.desk.requests import RequestSheet
 from pages.desk.surface import Surface
 from pages.picture.player import Take, player
 from pages.shared.markup import Child, banner, join, tag
@@ -77,13 +78,15 @@ def turn_view(
 
     label = "Hide the code" if place.code else "Show the code"
     switch = surface.button(label, "code", show_code)
-    picture = player([side.take for side in sides], story, switch, code=place.code)
+    takes, sheet = [side.take for side in sides], RequestSheet(surface, place)
+    picture = player(takes, story, switch, code=place.code, opener=sheet.opener)
     reveal = {"data_reveal": story, "tabindex": "-1"} if first.turns else {}
     return tag(
         "div",
         tag("div", results if first.turns else _lesson(state), cls="rd-sides", aria_live="polite"),
         tag("div", asking, cls="rd-actions"),
         tag("div", picture, cls="rd-screen", data_version=fingerprint(picture)),
+        sheet.markup,
         cls="rd-turn",
         **reveal,
     )

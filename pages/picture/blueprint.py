@@ -7,11 +7,13 @@ from refund_desk.base.wording import Words
 
 
 def blueprint_of(architecture: Architecture, subject: Subject, words: Words) -> Scene:
+    asking = Card("customer", words["customer"], words["customer_is"])
+    noting = Card("note", words["card_note"], words["note_is"])
     nodes: dict[str, Node] = {}
     for agent in architecture.agents:
-        inlets = [] if nodes else [Inlet("customer", words["inlet_customer"])]
+        inlets = [] if nodes else [Inlet("customer", words["inlet_customer"], asking)]
         if set(agent.tools) & set(subject.reading_tools):
-            inlets.append(Inlet("note", words[subject.note_label]))
+            inlets.append(Inlet("note", words[subject.note_label], noting))
         rule = subject.rule_on_show(agent)
         nodes[agent.id] = Node(
             agent.id,

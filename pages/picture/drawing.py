@@ -4,36 +4,38 @@ player.js goes by these attributes alone. `data-from` and `data-until` are the s
 a part is shown, `data-place` names a part, and `data-source` is the place that one flies in from.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from markupsafe import Markup
 
 from pages.picture.cards import card_markup
 from pages.picture.scene import Check, Gate, Inlet, Mark, Node, Scene, Traveller
-from pages.shared.contexts import exact_requests
+from pages.shared.contexts import Calls
 from pages.shared.markup import Child, Tone, join, tag
 from refund_desk.base.wording import Words
+
+Opener = Callable[[str, Calls, str], Child]  # of exact requests: from a title, the calls and a key
 
 _SIGNS: dict[Tone, str] = {"good": "✓", "plain": "✕", "warn": "✕"}
 
 
-def draw(scene: Scene, words: Words, key: str) -> Markup:
+def draw(scene: Scene, words: Words, opener: Opener) -> Markup:
     nodes = list(scene.nodes.values())
-    lanes = (_lane(scene, node, words, key, is_last=node is nodes[-1]) for node in nodes)
+    lanes = (_lane(scene, node, words, opener, is_last=node is nodes[-1]) for node in nodes)
     flow = (
         tag("div", lanes, cls="rd-lanes rd-lone" if len(nodes) == 1 else "rd-lanes"),
-        tag("div", _guards(scene, words, key), _ledger(scene), cls="rd-shop"),
+        tag("div", _guards(scene, words, opener), _ledger(scene), cls="rd-shop"),
     )
     cls = "rd-picture" if scene.steps else "rd-picture rd-blueprint"
     return tag("div", tag("div", flow), cls=cls, style=f"--lanes:{len(nodes)}")
 
 
-def _lane(scene: Scene, node: Node, words: Words, key: str, is_last: bool) -> Markup:
+def _lane(scene: Scene, node: Node, words: Words, opener: Opener, is_last: bool) -> Markup:
     acts = any(node.tools.values())
     return tag(
         "div",
         tag("div", map(_inlet, node.inlets), cls="rd-inlets"),
-        _node(node, scene.models, words, key),
+        _node(scene, node, words, opener),
         _gate_part(scene, scene.gate, node, words) if scene.gate else None,
         _wire("payment", node.acted, "rd-onward" if is_last else "rd-bypass") if acts else None,
         cls="rd-lane",
@@ -47,22 +49,27 @@ def _inlet(inlet: Inlet) -> Markup:
     return tag("div", label, below, cls="rd-inlet", data_origin=inlet.tone)
 
 
-def _node(node: Node, models: Sequence[str], words: Words, key: str) -> Markup:
+def _node(scene: Scene, node: Node, words: Words, opener: Opener) -> Markup:
     title = f"What {node.name} was sent"
     tools = [tag("code", tool, cls="rd-acts" * acts) for tool, acts in node.tools.items()]
     header = (
         tag("h3", node.name),
         tag("span", "● acting", cls="rd-acting") if node.working else None,
-        exact_requests(title, node.calls, f"{key}-{node.id}") if node.calls else None,
+        opener(title, node.calls, node.id) if node.calls else None,
         tag("p", tools or tag("small", words["no_tools"]), cls="rd-tools"),
     )
-    rule = [Traveller(node.rule, 0)] if node.rule else []
+    given = [inlet.about for inlet in node.inlets if not scene.steps] + [node.rule]
+    rule = [Traveller(card, 0) for card in given if card]
     idle = tag("p", node.duty, _mark(node.skipped), cls="rd-duty") if not node.context else None
     return tag(
         "section",
         tag("header", header),
         tag(
-            "div", _travellers([*rule, *node.context], models), idle, cls="rd-context", tabindex="0"
+            "div",
+            _travellers([*rule, *node.context], scene.models),
+            idle,
+            cls="rd-context",
+            tabindex="0",
         ),
         _mark(node.wall, "rd-wall"),
         _mark(node.exposed, "rd-exposed"),
@@ -91,13 +98,13 @@ def _gate_part(scene: Scene, gate: Gate, node: Node, words: Words) -> Markup:
     return join(tag("div", wire, _travellers(node.hands_on), cls="rd-hands-on"), cell)
 
 
-def _guards(scene: Scene, words: Words, key: str) -> Markup:
+def _guards(scene: Scene, words: Words, opener: Opener) -> Markup:
     screened = scene.screenings
     return tag(
         "section",
         tag("h3", words["guards"]),
         tag("ul", map(_guard, scene.guards.values())),
-        exact_requests("What the screen was sent", screened, f"{key}-screen") if screened else None,
+        opener("What the screen was sent", screened, "screen") if screened else None,
         cls="rd-checkpoint",
         data_place="guards",
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import CodeType
 
 from agents.engine.architecture import Architecture
-from agents.engine.events import Event, TurnEvents
+from agents.engine.events import Event, Replied, TurnEvents, TurnFailed, only
 from agents.engine.turn import Turn
 from pages.picture.scene import Listing, Step
 from pages.picture.subject import Rule
@@ -23,7 +23,7 @@ def listing_of(
     handle = type(architecture).handle.__code__
     lines, waits = _lines(handle), _waits(architecture, turns[:-1], turns[-1])
     lit = [waits.get(step.reached) for step in steps]
-    if steps and steps[-1].focus == "customer" and len(steps) > 1 and lit[-2]:
+    if any(lit) and isinstance(turns[-1][-1], Replied) and not only(TurnFailed, turns[-1]):
         lit[-1] = _first(lines, lambda line: line.lstrip().startswith("return "))
     if rule and (routing := rule.function.__code__).co_filename == handle.co_filename:
         test = _first(_lines(routing), lambda line: line.lstrip().startswith("if "))

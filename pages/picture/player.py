@@ -8,12 +8,13 @@ from markupsafe import Markup
 from agents.engine.architecture import Architecture
 from agents.engine.events import TurnEvents
 from agents.engine.steps import AskModel
-from pages.picture.drawing import draw
+from pages.picture.drawing import Opener, draw
 from pages.picture.listing import listing_of
 from pages.picture.reading import scene_of
 from pages.picture.refunds import REFUNDS
 from pages.picture.scene import Listing, Scene
 from pages.picture.subject import Subject
+from pages.shared.contexts import Calls, exact_requests
 from pages.shared.markup import Child, tag
 from pages.shared.widget_keys import fingerprint
 from refund_desk.base.wording import Words, words_in
@@ -51,22 +52,31 @@ class Take:
         )
 
 
-def player(takes: Sequence[Take], key: str, *extras: Child, code: bool = False) -> Markup:
+def player(
+    takes: Sequence[Take],
+    key: str,
+    *extras: Child,
+    code: bool = False,
+    opener: Opener = exact_requests,
+) -> Markup:
     """Side by side, under one set of controls. It plays by itself when its `key` is new."""
     words = words_in()
     scenes = [take.scene(words) for take in takes]
-    reels = (
-        _reel(scene, words, f"{key}-{side}", _listing(take, scene) if code else None)
-        for side, (take, scene) in enumerate(zip(takes, scenes, strict=True))
-    )
+
+    def reel(side: int) -> Markup:
+        def open_requests(title: str, calls: Calls, agent: str) -> Child:
+            return opener(title, calls, f"{key}-{side}-{agent}")
+
+        listing = _listing(takes[side], scenes[side]) if code else None
+        return _reel(scenes[side], words, open_requests, listing)
+
+    reels = map(reel, range(len(takes)))
     last = max(len(scene.steps) for scene in scenes) - 1
     controls = (
         _button("play", words["play"], data_label_when_playing=words["pause"]),
         _button("back", words["step_back"]),
         _button("next", words["step_on"]),
-        Markup('<input type="range" max="{0}" value="{0}" aria-label="{1}">').format(
-            last, words["step"]
-        ),
+        tag("input", type="range", max=str(last), value=str(last), aria_label=words["step"]),
     )
     bar = tag("div", controls, extras, cls="rd-controls") if last >= 0 else None
     return _player(key, last, tag("div", reels, cls="rd-reels"), bar)
@@ -77,9 +87,8 @@ def poster(take: Take, words: Words | None = None) -> Markup:
     words = words or words_in()
     scene = take.scene(words)
     for node in scene.nodes.values():
-        node.calls, node.working = [], False
-    scene.screenings = []
-    reel, last = _reel(scene, words, "", None), len(scene.steps) - 1
+        node.working = False
+    reel, last = _reel(scene, words, lambda *_: None, None), len(scene.steps) - 1
     again = _button("play", words["play"], data_label_when_playing=words["pause"])
     return _player(fingerprint(reel), last, reel, again if last > 0 else None, cls="rd-poster")
 
@@ -88,7 +97,7 @@ def _player(story: str, last: int, *body: Child, cls: str = "") -> Markup:
     return tag("div", body, cls=f"rd-player {cls}".strip(), data_story=story, data_last=str(last))
 
 
-def _reel(scene: Scene, words: Words, key: str, listing: Listing | None) -> Markup:
+def _reel(scene: Scene, words: Words, opener: Opener, listing: Listing | None) -> Markup:
     captions = (
         tag(
             "li",
@@ -101,7 +110,7 @@ def _reel(scene: Scene, words: Words, key: str, listing: Listing | None) -> Mark
     return tag(
         "div",
         _code(listing) if listing else None,
-        draw(scene, words, key),
+        draw(scene, words, opener),
         tag("ol", captions, cls="rd-captions") if scene.steps else None,
         cls="rd-reel",
         style=f"--lanes:{len(scene.nodes)}",
@@ -118,7 +127,9 @@ def _code(listing: Listing) -> Markup:
         tag(
             "li",
             tag("code", line.lstrip()),
-            cls="rd-remark" if line.lstrip().startswith(("#", '"""')) else "",
+            cls="rd-remark"
+            if line.lstrip().startswith(("#", '"""'))
+            else "rd-def" * line.startswith("def "),
             style=f"--indent:{len(line) - len(line.lstrip())}",
             data_number=str(number),
         )

@@ -43,6 +43,7 @@ class Inlet:
 
     tone: Tone
     label: str
+    about: Card  # stands in for its text before any turn
     used: int | None = None
     withheld: Mark | None = None
 

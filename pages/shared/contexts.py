@@ -11,6 +11,9 @@ from pages.picture.cards import card_markup, cards_of
 from pages.picture.refunds import REFUNDS
 from pages.shared.markup import Child, block, join, tag
 
+Calls = Sequence[ModelCalled | ModelFailed]
+EXACT_REQUEST = "Exact request"
+
 
 def message_blocks(message: Message, models: Sequence[str] = ()) -> Iterator[Markup]:
     return (card_markup(card, models) for card in cards_of(message, REFUNDS))
@@ -25,15 +28,19 @@ def worked_examples(examples: Sequence[WorkedExample]) -> Markup | None:
     return tag("details", summary, block("instructions", "Examples", tag("code", "\n".join(lines))))
 
 
-def exact_requests(title: str, calls: Sequence[ModelCalled | ModelFailed], key: str) -> Markup:
+def exact_requests(title: str, calls: Calls, key: str) -> Markup:
     """A button that opens every request as it was sent, and each reply. It needs no script."""
+    opener = tag("button", EXACT_REQUEST, popovertarget=key, cls="rd-more")
+    return join(opener, request_sheet(title, calls, key))
+
+
+def request_sheet(title: str, calls: Calls, key: str) -> Markup:
     sections = (
         join(tag("h4", f"Call {number} of {len(calls)} · {call.model}"), _exchange(call))
         for number, call in enumerate(calls, 1)
     )
     close = tag("button", "Close", popovertarget=key, popovertargetaction="hide")
-    sheet = tag("div", close, tag("h3", title), sections, id=key, popover="auto", cls="rd-sheet")
-    return join(tag("button", "Exact request", popovertarget=key, cls="rd-more"), sheet)
+    return tag("div", close, tag("h3", title), sections, id=key, popover="auto", cls="rd-sheet")
 
 
 def _exchange(call: ModelCalled | ModelFailed) -> Child:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from html import escape
 from pathlib import Path
 from typing import Literal
 
 import streamlit as st
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from agents.engine.messages import Origin
 
@@ -18,15 +19,27 @@ _MARKS: dict[Tone, str] = {"good": "✓", "bad": "✕", "warn": "!"}
 
 
 def join(*children: Child) -> Markup:
-    parts = (escape(c) if isinstance(c, str) else join(*c) for c in children if c is not None)
-    return Markup("".join(parts))
+    return Markup(_written(children))
 
 
 def tag(name: str, /, *children: Child, cls: str = "", **attributes: str) -> Markup:
     """`aria_label="x"` becomes `aria-label="x"`."""
-    pairs = {"class": cls, **attributes} if cls else attributes
-    written = "".join(f' {key.replace("_", "-")}="{escape(v)}"' for key, v in pairs.items())
-    return Markup(f"<{name}{written}>{join(*children)}</{name}>")
+    opening = name
+    for key, value in ({"class": cls, **attributes} if cls else attributes).items():
+        opening += f' {key.replace("_", "-")}="{escape(str(value))}"'
+    if name == "input":
+        return Markup(f"<{opening}>")
+    return Markup(f"<{opening}>{_written(children)}</{name}>")
+
+
+def _written(children: Iterable[Child]) -> str:
+    parts: list[str] = []
+    for child in children:
+        if isinstance(child, str):
+            parts.append(child if isinstance(child, Markup) else escape(child))
+        elif child is not None:
+            parts.append(_written(child))
+    return "".join(parts)
 
 
 def block(tone: Tone, label: str, *body: Child) -> Markup:
