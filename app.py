@@ -9,6 +9,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from pages.shared.reconnect import RedrawFirst
+from refund_desk.base.translation import _
 from refund_desk.hosting.cookie import SandboxCookie
 from refund_desk.hosting.launch_check import check_launch
 
@@ -24,8 +25,9 @@ PAGES = {
 
 
 def main() -> None:
-    from pages.shared import session
+    from pages.shared import language, session
 
+    language.settle_language()
     st.set_page_config(page_title="Refund Desk", page_icon="🧾", layout="wide")
     settings = session.venue().settings
     left_out = {"room": not settings.room_url, "presenter": settings.local}
@@ -52,7 +54,7 @@ def page(name: str, title: str) -> st.Page:
         importlib.import_module(f"pages.{name}.page").render()
         importlib.import_module("sqlite_utils")
 
-    return st.Page(render, title=title, url_path=name.replace("_", "-"), default=name == "desk")
+    return st.Page(render, title=_(title), url_path=name.replace("_", "-"), default=name == "desk")
 
 
 @asynccontextmanager

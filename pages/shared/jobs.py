@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.shared.markup import aside, banner, show
 from refund_desk.base.jobs import Job
+from refund_desk.base.translation import _
 
 
 def rerun_on_change(watch: Callable[[], object], seen: object, every: float = 0.3) -> None:
@@ -25,7 +26,7 @@ def follow(job: Job, key: str, running: bool) -> None:
     `running` is what the job said before anything about it was drawn, so its end can't be missed.
     """
     if job.error:
-        show(banner("warn", job.error))
+        show(banner("warn", _(job.error)))
     if not running:
         return
 
@@ -35,7 +36,7 @@ def follow(job: Job, key: str, running: bool) -> None:
             st.rerun()
         with st.container(horizontal=True, vertical_alignment="center"):
             st.progress(job.fraction)
-            st.button("Cancel", key=f"{key}-cancel", on_click=job.cancel)
-        show(aside(job.status))
+            st.button(_("Cancel"), key=f"{key}-cancel", on_click=job.cancel)
+        show(aside(_(job.status)))
 
     progress()

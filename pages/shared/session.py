@@ -8,8 +8,10 @@ from typing import ParamSpec
 
 import streamlit as st
 
+from pages.shared.language import language_switch
 from pages.shared.markup import banner, scripts, show, stylesheet
 from refund_desk.base.limits import Refused
+from refund_desk.base.translation import _
 from refund_desk.desk.sandbox_file import SandboxUnusable
 from refund_desk.hosting.cookie import COOKIE_NAME, new_cookie
 from refund_desk.hosting.startup import open_venue
@@ -67,7 +69,7 @@ def refusals_shown() -> Iterator[None]:
     try:
         yield
     except Refused as refusal:
-        show(banner("warn", str(refusal)))
+        show(banner("warn", _(str(refusal))))
 
 
 @contextmanager
@@ -77,8 +79,9 @@ def page_frame(pages: dict[str, st.Page]) -> Iterator[None]:
     with st.container(key="unseen"):
         st.html(f"<script>{scripts()}</script>", unsafe_allow_javascript=True)
         st.button("Redraw", key="redraw")  # pressed by reconnect.js
+    language_switch()
     if not _sent_cookie():
-        show(banner("warn", "A refresh will lose your work here.", _NO_COOKIE))
+        show(banner("warn", _("A refresh will lose your work here."), _(_NO_COOKIE)))
     with own_refusals("page"):
         yield
 
@@ -96,7 +99,7 @@ def own_refusals(key: str) -> Iterator[None]:
 
 
 def _explain(refusal: Refused, key: str) -> None:
-    show(banner("warn", str(refusal)))
+    show(banner("warn", _(str(refusal))))
     if isinstance(refusal, SandboxUnusable) and refusal.unreadable:
         start_again = guarded(current_visitor().start_a_new_sandbox)
-        st.button("Start a new sandbox", type="primary", key=key, on_click=start_again)
+        st.button(_("Start a new sandbox"), type="primary", key=key, on_click=start_again)
