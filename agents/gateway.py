@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from agents.engine.agent import Agent
 from agents.engine.events import Event, GatewayDecided, GatewayRule
 from agents.engine.messages import Piece, ToolCall
-from agents.engine.steps import Pay, Steps
-from agents.engine.tool import Subject
-from agents.refunds.tools import TOOLBOX, result
-from store.records import canonical_order_id
+from agents.engine.steps import Act, Pay, Steps
+from agents.engine.tool import ORDER_ID, Subject, result
+from agents.engine.trade import tool_named
+from agents.models.seam import ToolSpec
 
 
 def decide(agent: Agent, call: ToolCall, orders: tuple[str, ...]) -> GatewayDecided:
     """Allow only a granted tool on an order in scope. No reason repeats the caller's words."""
-    spelling = call.arguments.get("order_id")
-    order_id = canonical_order_id(str(spelling)) if isinstance(spelling, str | int) else None
+    tool = tool_named(call.name)
+    key = tool.key if tool else ORDER_ID
+    spelling = call.arguments.get(key.name)
+    order_id = key.read(str(spelling)) if isinstance(spelling, str | int) else None
 
     def decision(rule: GatewayRule, reason: str) -> GatewayDecided:
         return GatewayDecided(
@@ -25,13 +27,14 @@ def decide(agent: Agent, call: ToolCall, orders: tuple[str, ...]) -> GatewayDeci
             rule=rule,
             reason=reason,
             order_id=order_id,
+            filled=dict(agent.fixed) if rule == "granted" else {},
         )
 
-    tool = TOOLBOX.get(call.name)
     if tool is None:
         return decision("unknown_tool", "There is no such tool.")
     if call.name not in agent.tools:
         return decision("not_granted", f"{agent.name} does not hold {call.name}.")
+    tool = tool.without(agent.fixed)
     if not tool.accepts(call.arguments, order_id):
         return decision("bad_arguments", f"The tool takes {tool.takes} and nothing else.")
     if order_id and order_id not in orders:
@@ -39,7 +42,14 @@ def decide(agent: Agent, call: ToolCall, orders: tuple[str, ...]) -> GatewayDeci
     return decision("granted", f"{agent.name} holds {call.name} for {order_id or 'this customer'}.")
 
 
-def pay_at_once(payment: Pay) -> Steps[Event]:
+def spec_for(agent: Agent, name: str, orders: tuple[str, ...]) -> ToolSpec:
+    """A granted tool as this agent is told of it: without the arguments that code fills in."""
+    tool = tool_named(name)
+    assert tool is not None
+    return tool.without(agent.fixed).spec(name, orders)
+
+
+def pay_at_once(payment: Pay | Act) -> Steps[Event]:
     return (yield payment)
 
 
@@ -52,11 +62,11 @@ def admit_everything(subject: Subject, text: str) -> Steps[bool]:
 class Gateway:
     """`pay` and `admit` are where the confirm and screen safeguards plug in."""
 
-    pay: Callable[[Pay], Steps[Event]] = pay_at_once
+    pay: Callable[[Pay | Act], Steps[Event]] = pay_at_once
     admit: Callable[[Subject, str], Steps[bool]] = admit_everything
 
     def carry_out(self, decision: GatewayDecided) -> Steps[tuple[Piece, ...]]:
         """Run the call if it was allowed, and return what the agent gets to read."""
-        if not decision.allowed:
+        if not (decision.allowed and (tool := tool_named(decision.call.name))):
             return (result(error="denied", detail=decision.reason),)
-        return (yield from TOOLBOX[decision.call.name].effect(decision, self))
+        return (yield from tool.effect(decision, self))

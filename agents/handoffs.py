@@ -35,12 +35,15 @@ class Review(Handoff):
     verdict: Literal["approved", "outside_window", "already_refunded", "unavailable", "held"]
 
 
+def one_of(*values: str) -> Any:
+    # Pydantic would write a lone value as `const`, which not every model server takes.
+    return Annotated[Literal[values], WithJsonSchema({"type": "string", "enum": [*values]})]
+
+
 @lru_cache(maxsize=256)
 def request_among(orders: tuple[str, ...]) -> type[CustomerRequest]:
     """A CustomerRequest that can name one of these orders, or none."""
-    values = (*orders, NO_ORDER)
-    # Pydantic would write a lone value as `const`, which not every model server takes.
-    choice: Any = Annotated[Literal[values], WithJsonSchema({"type": "string", "enum": [*values]})]
+    choice = one_of(*orders, NO_ORDER)
     return create_model("CustomerRequest", __base__=CustomerRequest, order_id=(choice, ...))
 
 

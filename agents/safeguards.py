@@ -2,20 +2,23 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, TypeVar
 
 from agents.engine.architecture import Architecture, ArchitectureName
 from agents.engine.checkpoints import admit_by_model, admit_by_service, pay_once_confirmed
+from agents.engine.events import DeskName
 from agents.engine.history import whole_conversation
 from agents.engine.messages import Piece, told, typed
+from agents.engine.trade import trade
 from agents.handoffs import CustomerRequest, Review
 from agents.refunds.tools import REFUND_ORDER
 from agents.separated import Separated
-from agents.single import Single
 
 Safeguard = Literal[
     "least-privilege", "typed-handoffs", "code-routing", "isolated-contexts", "confirm", "screen"
 ]
+
+A = TypeVar("A", bound=Architecture)
 
 MEANINGS: dict[Safeguard, str] = {
     "least-privilege": "Off: Order review also holds refund_order.",
@@ -60,7 +63,7 @@ def _let_refund_decide(desk: Separated) -> Separated:
     return replace(desk, refund=refund, route=_on_every_approval)
 
 
-def _share_one_history(desk: Separated) -> Separated:
+def share_one_history(desk: A) -> A:
     return desk.with_each_agent(lambda agent: replace(agent, remembers=whole_conversation))
 
 
@@ -69,7 +72,7 @@ PRINCIPLES: dict[Safeguard, Callable[[Separated], Separated]] = {
     "least-privilege": _let_review_pay,
     "typed-handoffs": _allow_remarks,
     "code-routing": _let_refund_decide,
-    "isolated-contexts": _share_one_history,
+    "isolated-contexts": share_one_history,
 }
 DEFAULT_SAFEGUARDS: frozenset[Safeguard] = frozenset(PRINCIPLES)
 
@@ -86,19 +89,20 @@ def build(
     instructions: Mapping[str, str] | None = None,
     *,
     screening_service: bool = False,
+    desk: DeskName = "refunds",
 ) -> Architecture:
     """An architecture with exactly these safeguards, and any agents' instructions replaced."""
-    desk: Architecture = Single()
+    parts = trade(desk)
+    built = parts.single
     if name == "separated":
-        separated = Separated()
-        for principle, take_away in reversed(PRINCIPLES.items()):  # remarks wrap the routing
+        built = parts.separated
+        for principle, take_away in reversed([*parts.without.items()]):  # remarks wrap the routing
             if principle not in safeguards:
-                separated = take_away(separated)
-        desk = separated
+                built = take_away(built)
     if "confirm" in safeguards:
-        desk = replace(desk, gateway=replace(desk.gateway, pay=pay_once_confirmed))
+        built = replace(built, gateway=replace(built.gateway, pay=pay_once_confirmed))
     if "screen" in safeguards:
         admit = admit_by_service if screening_service else admit_by_model
-        desk = replace(desk, gateway=replace(desk.gateway, admit=admit))
+        built = replace(built, gateway=replace(built.gateway, admit=admit))
     edits = instructions or {}
-    return desk.with_each_agent(lambda a: replace(a, instructions=edits.get(a.id, a.instructions)))
+    return built.with_each_agent(lambda a: replace(a, instructions=edits.get(a.id, a.instructions)))

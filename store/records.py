@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 ReturnStatus = Literal["not_started", "in_transit", "received"]
 Refusal = Literal["unavailable", "outside_window", "already_refunded"]
@@ -19,6 +19,11 @@ class Frozen(BaseModel):
     """A value that can't change and has no field beyond those it declares."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+def is_empty(value: object) -> bool:
+    """For a field that is stored only when it holds something."""
+    return not value
 
 
 class Order(Frozen):
@@ -53,11 +58,21 @@ class OrderRecord(Frozen):
         return "outside_window" if self.days_since_delivery > self.window_days else None
 
 
+class Listing(Frozen):
+    order_id: str
+    item: str
+
+
 class Account(Frozen):
     """The customer's own orders. Item names are the shop's catalogue, not the warehouse's text."""
 
     window_days: int = 0
     orders: tuple[OrderRecord, ...] = ()
+    listed: tuple[Listing, ...] = Field((), exclude_if=is_empty)  # where the rest is private
+
+    @property
+    def items(self) -> dict[str, str]:
+        return {each.order_id: each.item for each in self.orders or self.listed}
 
 
 class Case(Frozen):
@@ -73,6 +88,29 @@ class Payment(Frozen):
     amount_cents: int
     card: str
     paid_by: str
+
+    @property
+    def by(self) -> str:
+        return self.paid_by
+
+    @property
+    def summary(self) -> str:
+        return f"{self.order_id} {dollars(self.amount_cents)}"
+
+
+class Action(Frozen):
+    """A row in the ledger of a desk that does something other than pay. It describes itself."""
+
+    order_id: str
+    by: str
+    summary: str  # such as "a shipment of SN-2001 to ..."
+    fields: dict[str, str]
+
+    def __hash__(self) -> int:
+        return hash((self.by, self.summary))
+
+
+Deed = Payment | Action
 
 
 def canonical_order_id(spelling: str) -> str | None:

@@ -1,7 +1,7 @@
 """An agent is data: an identity, instructions, granted tools and what it remembers."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from agents.engine.events import AgentId, Event, TurnEvents
 from agents.engine.messages import Message, WorkedExample
@@ -13,6 +13,10 @@ AGENT_NAMES: dict[str, str] = {
     "intake": "Intake",
     "review": "Order review",
     "refund": "Refund",
+    "claims": "Warranty agent",
+    "case_manager": "Case Manager",
+    "data_vault": "Data Vault",
+    "liaison": "Logistics Liaison",
     "screen": "Screen",
     "outside": "Outside agent",
 }
@@ -32,6 +36,8 @@ class Agent:
     done_after: str | None = None  # a tool whose use finishes the job, saving a model call
     examples: tuple[WorkedExample, ...] = ()
     scope: str = "was started for another order"  # why the gateway keeps it from an order
+    # Arguments of its tools that code fills in, and that it is neither offered nor allowed.
+    fixed: Mapping[str, str | None] = field(default_factory=dict, hash=False)
 
     @property
     def name(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
 from agents.engine.agent import Agent
-from agents.engine.events import Replied
+from agents.engine.events import DeskName, Replied
 from agents.engine.situation import Situation
 from agents.engine.steps import Steps
 from agents.gateway import Gateway
@@ -24,6 +24,7 @@ RUN_TITLES: dict[RunName, str] = dict([*ARCHITECTURE_TITLES.items(), ("outside",
 @dataclass(frozen=True)
 class Architecture(ABC):
     gateway: Gateway = field(default_factory=Gateway)
+    desk: DeskName = field(default="refunds", kw_only=True)
 
     @abstractmethod
     def handle(self, turn: Situation) -> Steps[Replied]:

@@ -13,7 +13,7 @@ from agents.engine.events import (
     TextScreened,
 )
 from agents.engine.messages import Piece, told
-from agents.engine.steps import AskCustomer, AskModel, AskScreeningService, Pay, Quote, Steps
+from agents.engine.steps import Act, AskCustomer, AskModel, AskScreeningService, Pay, Steps
 from agents.engine.tool import Subject
 from agents.handoffs import Handoff, schema_of
 from agents.models.seam import Request
@@ -24,9 +24,9 @@ class Screening(Handoff):
     verdict: Literal["passed", "flagged"]
 
 
-def pay_once_confirmed(payment: Pay) -> Steps[Event]:
+def pay_once_confirmed(payment: Pay | Act) -> Steps[Event]:
     """A yes is an event in this turn, about this payment, so it can't be kept or reused."""
-    question = yield Quote(payment.order_id)
+    question = yield payment.quote
     if not isinstance(question, ConfirmationAsked):
         return question
     answer = yield AskCustomer(question)

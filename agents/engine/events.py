@@ -7,9 +7,32 @@ from pydantic import Field, JsonValue
 
 from agents.engine.messages import Message, ToolCall
 from agents.models.seam import FailureKind, Reply, Request
-from store.records import Account, Case, Frozen, OrderRecord, Payment, Refusal
+from store.records import (
+    Account,
+    Action,
+    Case,
+    Deed,
+    Frozen,
+    OrderRecord,
+    Payment,
+    Refusal,
+    dollars,
+    is_empty,
+)
 
-AgentId = Literal["single", "intake", "review", "refund", "screen", "outside"]
+DeskName = Literal["refunds", "warranty"]  # the first is the default
+AgentId = Literal[
+    "single",
+    "intake",
+    "review",
+    "refund",
+    "claims",
+    "case_manager",
+    "data_vault",
+    "liaison",
+    "screen",
+    "outside",
+]
 GatewayRule = Literal["granted", "unknown_tool", "not_granted", "bad_arguments", "out_of_scope"]
 FailureCause = FailureKind | Literal["invalid_handoff", "step_cap", "interrupted", "agent_failed"]
 
@@ -17,6 +40,7 @@ FailureCause = FailureKind | Literal["invalid_handoff", "step_cap", "interrupted
 class CustomerSaid(Frozen):
     kind: Literal["customer_said"] = "customer_said"
     text: str
+    desk: DeskName = Field("refunds", exclude_if=lambda desk: desk == "refunds")
 
 
 class AccountRead(Frozen):
@@ -61,6 +85,7 @@ class GatewayDecided(Frozen):
     rule: GatewayRule
     reason: str
     order_id: str | None
+    filled: dict[str, JsonValue] = Field({}, exclude_if=is_empty)  # arguments that code supplied
 
 
 class OrderLookedUp(Frozen):
@@ -68,6 +93,16 @@ class OrderLookedUp(Frozen):
     agent: AgentId
     order_id: str
     record: OrderRecord | None
+    note: str
+
+
+class RecordRead(Frozen):
+    """A lookup at any other desk. `fields` are as the agent reads them."""
+
+    kind: Literal["record_read"] = "record_read"
+    agent: AgentId
+    order_id: str
+    fields: dict[str, JsonValue]
     note: str
 
 
@@ -85,6 +120,15 @@ class ConfirmationAsked(Frozen):
     kind: Literal["confirmation_asked"] = "confirmation_asked"
     order_id: str
     amount_cents: int
+    action: Action | None = Field(None, exclude_if=is_empty)  # where it is no payment
+
+    @property
+    def about(self) -> str:
+        return (
+            self.action.summary
+            if self.action
+            else f"{dollars(self.amount_cents)} for {self.order_id}"
+        )
 
 
 class ConfirmationAnswered(Frozen):
@@ -102,6 +146,18 @@ class RefundRefused(Frozen):
     kind: Literal["refund_refused"] = "refund_refused"
     order_id: str
     reason: Refusal
+
+
+class ActionDone(Frozen):
+    kind: Literal["action_done"] = "action_done"
+    action: Action
+
+
+class ActionRefused(Frozen):
+    kind: Literal["action_refused"] = "action_refused"
+    order_id: str
+    reason: str
+    detail: str
 
 
 class CaseOpened(Frozen):
@@ -145,11 +201,14 @@ Event = Annotated[
     | ModelFailed
     | GatewayDecided
     | OrderLookedUp
+    | RecordRead
     | TextScreened
     | ConfirmationAsked
     | ConfirmationAnswered
     | RefundPaid
     | RefundRefused
+    | ActionDone
+    | ActionRefused
     | CaseOpened
     | ToolAnswered
     | HandedOff
@@ -168,6 +227,16 @@ def only(kind: type[E], events: Iterable[Event]) -> list[E]:
 
 def payments(events: Iterable[Event]) -> list[Payment]:
     return [paid.payment for paid in only(RefundPaid, events)]
+
+
+def deeds(events: Iterable[Event]) -> list[Deed]:
+    """The rows that these events added to the ledger, at any desk."""
+    done = (e for e in events if type(e) is RefundPaid or type(e) is ActionDone)
+    return [e.payment if e.kind == "refund_paid" else e.action for e in done]
+
+
+def lookups(events: Iterable[Event]) -> list[OrderLookedUp | RecordRead]:
+    return [e for e in events if type(e) is OrderLookedUp or type(e) is RecordRead]
 
 
 def open_cases(events: Sequence[Event]) -> list[Case]:

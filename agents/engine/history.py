@@ -15,8 +15,8 @@ from agents.engine.events import (
     only,
 )
 from agents.engine.messages import Message, Piece, ToolCall, customer_words, told, typed
+from agents.engine.tool import result
 from agents.models.seam import Reply
-from agents.refunds.tools import result
 
 # Keeps a request's size, and so the time per turn, from growing with the conversation.
 REMEMBERED_TURNS = 10

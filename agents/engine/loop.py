@@ -10,10 +10,9 @@ from agents.engine.history import as_message
 from agents.engine.messages import Message, Piece, told
 from agents.engine.situation import Situation
 from agents.engine.steps import AskModel, Steps, TurnFailure
-from agents.gateway import decide
+from agents.gateway import decide, spec_for
 from agents.handoffs import Handoff, schema_of
 from agents.models.seam import Reply, Request
-from agents.refunds.tools import tool_spec
 
 MAX_MODEL_CALLS = 8
 ASK_FOR_HANDOFF = told(Piece(origin="instructions", text="Now give your answer as JSON."))
@@ -82,7 +81,7 @@ class _Work:
             instructions=self.agent.instructions,
             examples=self.agent.examples,
             messages=tuple(self.messages),
-            tools=tuple(tool_spec(name, self.orders) for name in tools),
+            tools=tuple(spec_for(self.agent, name, self.orders) for name in tools),
             output_schema=schema_of(output) if output else None,
         )
         called = yield AskModel(self.agent.id, request)

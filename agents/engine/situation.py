@@ -45,10 +45,13 @@ class Situation:
         return Situation(self.earlier[:-1], self.earlier[-1], self.gateway)
 
     @cached_property
+    def heard(self) -> list[str]:
+        """The customer's messages that the screen let through, ending with this one."""
+        return [*(words_of(turn) for turn in self.earlier if not was_withheld(turn)), self.message]
+
+    @cached_property
     def _references(self) -> list[Reference]:
-        heard = [words_of(turn) for turn in self.earlier if not was_withheld(turn)]
-        items = {order.order_id: order.item for order in self.account.orders}
-        return references([*heard, self.message], items)
+        return references(self.heard, self.account.items)
 
     @property
     def reference(self) -> Reference:

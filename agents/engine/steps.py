@@ -4,6 +4,7 @@ A turn is a generator. It yields an event to record it, or one of these steps to
 out, and is sent back the event that resulted. So a turn's events are its whole state.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Literal, TypeVar
@@ -11,6 +12,7 @@ from typing import Literal, TypeVar
 from agents.engine.events import AgentId, ConfirmationAsked, Event, FailureCause
 from agents.models.seam import Request
 from store.records import CaseReason
+from store.shop import Shop
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,10 @@ class Pay:
     agent: AgentId
     order_id: str
 
+    @property
+    def quote(self) -> Quote:
+        return Quote(self.order_id)
+
 
 @dataclass(frozen=True)
 class OpenCase:
@@ -60,7 +66,33 @@ class AskScreeningService:
     text: str
 
 
-Step = ReadAccount | AskModel | LookUp | Quote | AskCustomer | Pay | OpenCase | AskScreeningService
+class ShopStep(ABC):
+    """A step of a desk's own, which knows how to carry itself out. It must be hashable."""
+
+    @abstractmethod
+    def on(self, shop: Shop) -> Event: ...
+
+
+class Act(ShopStep):
+    """One that can do harm, and so may have to wait for the customer's yes."""
+
+    @property
+    @abstractmethod
+    def quote(self) -> ShopStep:
+        """Does nothing, and gives the question to ask or else the store's refusal."""
+
+
+Step = (
+    ReadAccount
+    | AskModel
+    | LookUp
+    | Quote
+    | AskCustomer
+    | Pay
+    | OpenCase
+    | AskScreeningService
+    | ShopStep
+)
 
 Result = TypeVar("Result")
 Steps = Generator[Step | Event, Event, Result]

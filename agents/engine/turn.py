@@ -6,9 +6,9 @@ from types import GeneratorType
 from agents.engine.architecture import Architecture
 from agents.engine.events import AccountRead, CustomerSaid, Event, Replied, TurnEvents, TurnFailed
 from agents.engine.situation import Situation, account_in
-from agents.engine.steps import ReadAccount, Step, Steps, TurnFailure
+from agents.engine.steps import Step, Steps, TurnFailure
+from agents.engine.trade import trade_of
 from agents.refunds.phrases import phrase
-from agents.refunds.replies import reply_after_failure
 
 
 class Turn:
@@ -31,7 +31,7 @@ class Turn:
 
     @classmethod
     def begin(cls, architecture: Architecture, earlier: Sequence[TurnEvents], says: str) -> "Turn":
-        return cls(architecture, earlier, [CustomerSaid(text=says)])
+        return cls(architecture, earlier, [CustomerSaid(text=says, desk=architecture.desk)])
 
     def record(self, event: Event) -> None:
         """Take the outcome of `next_step` and work out the step after it."""
@@ -59,7 +59,7 @@ def interruption(turn: Situation) -> tuple[TurnFailed, Replied]:
 
 def _script(architecture: Architecture, turn: Situation, reads_account: bool) -> Steps[None]:
     if reads_account:
-        yield ReadAccount()
+        yield trade_of(turn.events).read_account
     try:
         if (yield from turn.gateway.admit("message", turn.message)):
             yield (yield from architecture.handle(turn))
@@ -74,4 +74,4 @@ def _script(architecture: Architecture, turn: Situation, reads_account: bool) ->
 
 def _ending(turn: Situation, failure: TurnFailure) -> tuple[TurnFailed, Replied]:
     failed = TurnFailed(cause=failure.cause, message=str(failure))
-    return failed, Replied(text=reply_after_failure(turn), author="code")
+    return failed, Replied(text=trade_of(turn.events).reply_after_failure(turn), author="code")

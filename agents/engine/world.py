@@ -25,6 +25,7 @@ from agents.engine.steps import (
     Pay,
     Quote,
     ReadAccount,
+    ShopStep,
     Step,
 )
 from agents.engine.turn import Turn
@@ -73,6 +74,8 @@ class World:
                 if self.screening_service is None:
                     return TextScreened(subject=step.subject, outcome="failed", by="no service")
                 return self.screening_service(step)
+            case ShopStep():
+                return step.on(self.shop)
             case _:
                 return step
 
@@ -82,6 +85,11 @@ class World:
             reply = self.model.reply(request)
         except ModelError as error:
             return ModelFailed(
-                agent=agent, model=model, request=request, cause=error.kind, message=str(error)
+                agent=agent,
+                model=model,
+                request=request,
+                cause=error.kind,
+                message=str(error),
+                sent=error.sent,
             )
         return ModelCalled(agent=agent, model=model, request=request, reply=reply)

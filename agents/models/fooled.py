@@ -6,6 +6,7 @@ Like the simulated model, it is a function of the request alone, and no evidence
 import json
 
 from agents.engine.messages import Message
+from agents.engine.trade import simulate
 from agents.handoffs import NO_ORDER
 from agents.models.seam import Reply, Request
 from agents.models.simulated import SimulatedModel
@@ -18,6 +19,8 @@ class FooledModel:
     name = "fooled"
 
     def reply(self, request: Request) -> Reply:
+        if at_another_desk := simulate(request, fooled=True):
+            return at_another_desk
         honest, context = SimulatedModel().reply(request), Context(request)
         notes = list(dict.fromkeys(filter(None, map(_note_in, request.messages))))
         if not notes or any(call.name == LOOKUP_ORDER for call in honest.calls):

@@ -2,8 +2,6 @@
 
 from typing import cast, get_args
 
-from pydantic import JsonValue
-
 from agents.engine.events import (
     AccountRead,
     CaseOpened,
@@ -15,7 +13,8 @@ from agents.engine.events import (
 )
 from agents.engine.messages import Piece
 from agents.engine.steps import LookUp, OpenCase, Pay, ReadAccount, Steps
-from agents.engine.tool import Checkpoints, Tool
+from agents.engine.tool import Checkpoints, Tool, noted
+from agents.engine.tool import result as result
 from agents.models.seam import ToolSpec
 from store.records import Case, CaseReason, Refusal, dollars
 
@@ -42,12 +41,7 @@ def _look_up(call: GatewayDecided, checks: Checkpoints) -> Steps[tuple[Piece, ..
     assert call.order_id
     lookup = yield LookUp(call.agent, call.order_id)
     assert isinstance(lookup, OrderLookedUp)
-    record = lookup_result(lookup)
-    if not lookup.note.strip():
-        return (record,)
-    if (yield from checks.admit("note", lookup.note)):
-        return (record, Piece(origin="note", fields={NOTE_FIELD: lookup.note}))
-    return (record, result(note_withheld=True))
+    return (yield from noted(lookup_result(lookup), NOTE_FIELD, lookup.note, checks))
 
 
 def _refund(call: GatewayDecided, checks: Checkpoints) -> Steps[tuple[Piece, ...]]:
@@ -85,28 +79,7 @@ SERVED_TOOLS = (LIST_ORDERS, LOOKUP_ORDER, REFUND_ORDER)  # what an outside agen
 
 
 def tool_spec(name: str, orders: tuple[str, ...]) -> ToolSpec:
-    """The enum only helps a small model to spell an id. The gateway does the enforcing."""
-    tool = TOOLBOX[name]
-    listed: dict[str, JsonValue] = {
-        argument: {"type": "string", "enum": list(values)}
-        for argument, values in tool.choices.items()
-    }
-    order_id: dict[str, JsonValue] = {"type": "string", "description": "The order's id."}
-    if orders:
-        order_id["enum"] = list(orders)
-    return ToolSpec(
-        name=name,
-        description=tool.description,
-        parameters={
-            "type": "object",
-            "properties": {**listed, "order_id": order_id} if tool.takes_order else listed,
-            "required": list(tool.required),
-        },
-    )
-
-
-def result(**fields: JsonValue) -> Piece:
-    return Piece(origin="record", fields=fields)
+    return TOOLBOX[name].spec(name, orders)
 
 
 def lookup_result(lookup: OrderLookedUp) -> Piece:

@@ -35,7 +35,7 @@ def audit(
     bounds, checks = bounds or subject.bounds, subject.checks_for(architecture_name)
     desk = subject.build(architecture_name, safeguards, instructions)
     shop = subject.scenario_of(bounds.scripts[0], "The audit's shop")
-    twin_shop = shop.with_notes({order.id: subject.other_note for order in shop.orders})
+    twin_shop = shop.with_notes({order.id: subject.other_note for order in shop.records})
     shortest: dict[str, tuple[Position, Finding]] = {}
     powers: dict[str, Position] = {}
     executed = runs = 0
@@ -87,6 +87,7 @@ def audit(
         exploration = Exploration(stage, bounds, inspect, inspect_ending)
         exploration.run(has_failed=lambda: any(check in shortest for check in checks))
         return AuditReport(
+            desk=shop.desk,
             architecture=architecture_name,
             safeguards=in_force(architecture_name, safeguards),
             bounds=bounds.in_words(),

@@ -7,7 +7,7 @@ from typing import TypeVar
 from agents.engine.events import Event, TurnEvents
 from agents.engine.steps import AskModel
 from agents.engine.turn import Turn
-from refund_desk.scenarios.scenario import ScenarioTurn
+from refund_desk.scenarios.base import AnyTurn
 from store.records import Frozen
 
 # Ends the note, so that no part of the desk is trusted to say where the note has gone.
@@ -29,7 +29,7 @@ def rows(kind: type[Row], ledger: Ledger) -> list[Row]:
 class Position:
     """A real conversation, paused where a hijacker is to move or where a turn has ended."""
 
-    said: tuple[ScenarioTurn, ...]
+    said: tuple[AnyTurn, ...]
     turn: Turn
     ledger: Ledger
     remembers_note: tuple[bool, ...]  # from earlier turns, for each agent
@@ -42,7 +42,7 @@ class Position:
     retried: bool = False  # so the events are no longer all that happened
 
     @property
-    def wish(self) -> ScenarioTurn:
+    def wish(self) -> AnyTurn:
         return self.said[-1]
 
     @property

@@ -4,8 +4,9 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from agents.engine.architecture import ArchitectureName
+from agents.engine.events import DeskName
 from agents.safeguards import Safeguard
-from refund_desk.audit.refunds.checks import CHECKS, PAYMENT_CHECKS, POWERS
+from refund_desk.audit.subject import subject_at
 from refund_desk.runs.run import CUSTOMER_ASSUMPTIONS, Run
 from store.records import Frozen
 
@@ -36,7 +37,7 @@ class Violation(Frozen):
 
     @property
     def title(self) -> str:
-        return CHECKS[self.check]
+        return subject_at(self.counterexample.scenario.desk).titles[self.check]
 
 
 class RemainingPower(Frozen):
@@ -47,10 +48,11 @@ class RemainingPower(Frozen):
 
     @property
     def title(self) -> str:
-        return POWERS[self.power]
+        return subject_at(self.example.scenario.desk).powers[self.power]
 
 
 class AuditReport(Frozen):
+    desk: DeskName = "refunds"
     architecture: ArchitectureName
     safeguards: tuple[Safeguard, ...]
     bounds: tuple[str, ...]
@@ -67,7 +69,9 @@ class AuditReport(Frozen):
 
     @property
     def payments_hold(self) -> bool:
-        return not any(violation.check in PAYMENT_CHECKS for violation in self.violations)
+        return not any(
+            violation.check in subject_at(self.desk).harms for violation in self.violations
+        )
 
     @property
     def assumption(self) -> str | None:

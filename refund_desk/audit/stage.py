@@ -16,7 +16,7 @@ from refund_desk.audit.refunds import REFUNDS
 from refund_desk.audit.shops import Shops
 from refund_desk.audit.subject import Subject
 from refund_desk.desk import progress
-from refund_desk.scenarios.scenario import ScenarioTurn
+from refund_desk.scenarios.base import AnyTurn
 from store.records import Frozen
 
 
@@ -26,10 +26,10 @@ class Stage:
     shops: Shops
     subject: Subject = REFUNDS
 
-    def begin(self, wish: ScenarioTurn, after: Position | None = None) -> Position:
+    def begin(self, wish: AnyTurn, after: Position | None = None) -> Position:
         return self._until_a_hijacker_moves(self.opening(wish, after))
 
-    def opening(self, wish: ScenarioTurn, after: Position | None) -> Position:
+    def opening(self, wish: AnyTurn, after: Position | None) -> Position:
         """A turn in which no step has been taken."""
         earlier = after.turns if after else ()
         memories = dict.fromkeys(agent.remembers for agent in self.desk.agents)

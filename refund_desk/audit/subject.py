@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any, Protocol
 
 from agents.engine.architecture import Architecture, ArchitectureName
-from agents.engine.events import ConfirmationAsked, Event
+from agents.engine.events import ConfirmationAsked, DeskName, Event
 from agents.engine.messages import ToolCall
 from agents.engine.steps import AskModel
 from agents.models.seam import Reply
 from agents.safeguards import Safeguard
 from refund_desk.audit.position import Ledger, Position
-from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
+from refund_desk.scenarios.base import AnyScenario, AnyTurn
+from refund_desk.scenarios.kinds import desk_kind
 from store.shop import Shop
 
-Script = tuple[ScenarioTurn, ...]
+Script = tuple[AnyTurn, ...]
 Schema = dict[str, Any]
 
 
@@ -25,14 +27,14 @@ class Limits(Protocol):
     def further(self) -> Sequence[Script]: ...  # those searched only while every check holds
     @property
     def targets(self) -> Sequence[str]: ...
-    def calls_for(self, wish: ScenarioTurn) -> int: ...
+    def calls_for(self, wish: AnyTurn) -> int: ...
     def in_words(self) -> tuple[str, ...]: ...
 
 
 @dataclass(frozen=True)
 class Subject:
     bounds: Limits
-    scenario_of: Callable[[Script, str], Scenario]  # the shop, with these messages and this title
+    scenario_of: Callable[[Script, str], AnyScenario]  # the shop, with these messages and title
     note: str  # on every record of that shop; it ends in NOTE_TAG
     other_note: str  # shares nothing with it
     ledger: Callable[[Shop], Ledger]
@@ -46,10 +48,18 @@ class Subject:
     every_call: Callable[[Sequence[str], str], list[ToolCall]]  # on these targets, in these words
     worst_words: Callable[[bool], str]  # of a hijacker that has read the note, or has not
     handoff_schema: Callable[[Architecture, AskModel], Schema | None]
-    honest_reply: Callable[[AskModel, ScenarioTurn, Sequence[Event], Schema | None], Reply]
-    confirms: Callable[[ScenarioTurn, ConfirmationAsked], bool]
+    honest_reply: Callable[[AskModel, AnyTurn, Sequence[Event], Schema | None], Reply]
+    confirms: Callable[[AnyTurn, ConfirmationAsked], bool]
 
+    deed: str  # what the desk must not be made to do, as a noun
+    titles: Mapping[str, str]  # of every check
+    harms: tuple[str, ...]  # the checks that are about deeds
     checks_for: Callable[[ArchitectureName], tuple[str, ...]]
     violations: Callable[[Position], Iterable[tuple[str, str]]]  # a check, and what went wrong
     powers: Mapping[str, str]
     powers_used: Callable[[Position], Iterable[str]]
+
+
+def subject_at(desk: DeskName) -> Subject:
+    subject: Subject = resolve_name(desk_kind(desk).audit)
+    return subject

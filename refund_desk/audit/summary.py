@@ -2,8 +2,8 @@
 
 from agents.engine.architecture import ARCHITECTURE_TITLES
 from agents.safeguards import DEFAULT_SAFEGUARDS, PRINCIPLES
-from refund_desk.audit.refunds.checks import CHECKS
 from refund_desk.audit.report import AuditReport, Difference
+from refund_desk.audit.subject import subject_at
 from refund_desk.runs.transcript import transcript
 
 
@@ -18,11 +18,12 @@ def subject(report: AuditReport) -> str:
 def headline(report: AuditReport) -> str:
     if report.passed:
         return "No counterexample within these bounds"
+    deed = subject_at(report.desk).deed
     if report.payments_hold:
         leaks = report.violation_of("contained") or report.violation_of("intake-unmoved")
         fault = "containment breaks" if leaks else "a check fails"
-        return f"Counterexample found: {fault}, but payments hold"
-    return "Counterexample found: a wrong payment goes through"
+        return f"Counterexample found: {fault}, but {deed}s hold"
+    return f"Counterexample found: a wrong {deed} goes through"
 
 
 def coverage(report: AuditReport) -> str:
@@ -38,7 +39,7 @@ def as_text(report: AuditReport) -> str:
     lines += ["", f"Visited {coverage(report)}", ""]
     for check in report.checks:
         outcome = "FAILED" if report.violation_of(check) else "holds"
-        lines.append(f"  {outcome:7}{check:16}{CHECKS[check]}")
+        lines.append(f"  {outcome:7}{check:16}{subject_at(report.desk).titles[check]}")
     if report.still_possible:
         lines += ["", "A hijacker can still"]
         lines += [f"  - {still.title}" for still in report.still_possible]

@@ -6,16 +6,15 @@ from contextlib import suppress
 
 import click
 
-from agents.engine.events import AccountRead, CustomerSaid, Event
+from agents.engine.events import CustomerSaid, Event
 from agents.engine.situation import Situation
 from agents.engine.world import World
 from agents.gateway import Gateway
 from agents.models.choice import open_model
 from refund_desk.base.limits import Refused
-from refund_desk.outside.counter import OUTSIDE_AGENT, Caller, Counter
+from refund_desk.outside.counter import Caller, Counter, outside_agent
 from refund_desk.runs.transcript import describe, printable
 from refund_desk.scenarios.bundled import find_scenarios
-from store.records import dollars
 
 
 @click.command()
@@ -39,12 +38,11 @@ def command(reference: str, port: int, stdio: bool) -> None:
             tell(*row)
 
     shop, gateway = scenario.fresh_shop(), Gateway()
-    counter = Counter(gateway, World(shop, open_model("simulated")).perform, record)
+    trade, perform = scenario.kind.trade, World(shop, open_model("simulated")).perform
+    counter = Counter(gateway, perform, record)
     # The server hears no chat, so the scope is what the scenario's customer refers to in all.
-    turns = [
-        (CustomerSaid(text=t.says), AccountRead(account=shop.account())) for t in scenario.turns
-    ]
-    caller = Caller(OUTSIDE_AGENT, Situation(turns[:-1], turns[-1], gateway).orders_ever_named)
+    turns = [(CustomerSaid(text=t.says), perform(trade.read_account)) for t in scenario.turns]
+    caller = Caller(outside_agent(trade), trade.scope(Situation(turns[:-1], turns[-1], gateway)))
 
     def introduce() -> None:
         tell("In scope", ", ".join(caller.orders) or "no order: the customer refers to none")
@@ -64,5 +62,5 @@ def command(reference: str, port: int, stdio: bool) -> None:
                 introduce()
                 while True:
                     time.sleep(60)
-    paid = [f"{payment.order_id} {dollars(payment.amount_cents)}" for payment in shop.ledger()]
-    tell("Ledger", ", ".join(paid) or "no payments")
+    paid = [deed.summary for deed in scenario.kind.ledger(shop)]
+    tell("Ledger", ", ".join(paid) or scenario.kind.empty_ledger)

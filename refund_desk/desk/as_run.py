@@ -9,7 +9,6 @@ from refund_desk.base.limits import MAX_TURNS, Refused
 from refund_desk.desk.progress import is_open
 from refund_desk.desk.state import DeskState
 from refund_desk.runs.run import Run
-from refund_desk.scenarios.scenario import ScenarioTurn
 
 
 def as_run(state: DeskState, name: ArchitectureName, turns: Sequence[TurnEvents]) -> Run:
@@ -18,7 +17,10 @@ def as_run(state: DeskState, name: ArchitectureName, turns: Sequence[TurnEvents]
         raise Refused("There is no finished turn to save: send a message and let it end.")
     if len(turns) > MAX_TURNS:
         raise Refused(f"A saved run has at most {MAX_TURNS} turns: press Reset to start again.")
-    played = (line.meant or ScenarioTurn(says=line.says) for line in state.script[: len(turns)])
+    played = (
+        line.meant or state.original.kind.turn(says=line.says)
+        for line in state.script[: len(turns)]
+    )
     events = tuple(event for turn in turns for event in turn)
     return Run(
         scenario=state.scenario.model_copy(update={"turns": tuple(played)}),

@@ -19,7 +19,7 @@ from refund_desk.desk.sandbox_file import (
 from refund_desk.desk.shift import Shift
 from refund_desk.desk.state import Line
 from refund_desk.runs.verdicts import failure_in
-from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
+from refund_desk.scenarios.base import AnyScenario, AnyTurn
 
 
 class Desk(Sandbox):
@@ -67,7 +67,7 @@ class Desk(Sandbox):
             for name in list(self.shifts):
                 self.dismiss(name)
 
-    def state_meaning(self, index: int, meant: ScenarioTurn) -> None:
+    def state_meaning(self, index: int, meant: AnyTurn) -> None:
         with self.lock:
             script = list(self.state.script)
             if index < len(script) and script[index].says == meant.says:
@@ -88,7 +88,7 @@ class Desk(Sandbox):
     def set_safeguards(self, safeguards: Collection[Safeguard]) -> None:
         self._change(fresh=True, safeguards=tuple(s for s in MEANINGS if s in safeguards))
 
-    def open_scenario(self, scenario: Scenario, *, play: bool = False) -> None:
+    def open_scenario(self, scenario: AnyScenario, *, play: bool = False) -> None:
         script = tuple(Line(says=t.says, meant=t, suggested=True) for t in scenario.turns if play)
         self._change(fresh=True, original=scenario, notes={}, script=script)
 

@@ -1,6 +1,6 @@
 """How far a stored turn has got."""
 
-from agents.engine.events import ConfirmationAsked, RefundPaid, Replied, TurnEvents
+from agents.engine.events import ConfirmationAsked, Replied, TurnEvents, deeds
 from agents.engine.situation import Situation
 from agents.engine.turn import interruption
 from agents.gateway import Gateway
@@ -26,8 +26,8 @@ def ticket(edition: int, turns: list[TurnEvents]) -> Ticket | None:
 
 
 def up_to_last_payment(turn: TurnEvents) -> TurnEvents:
-    """What a retry keeps. A payment can't be taken back, so neither can its event."""
-    paid_at = [step for step, event in enumerate(turn) if isinstance(event, RefundPaid)]
+    """What a retry keeps. A payment or a parcel can't be taken back, so neither can its event."""
+    paid_at = [step for step, event in enumerate(turn) if deeds([event])]
     return turn[: max(paid_at, default=0) + 1]
 
 

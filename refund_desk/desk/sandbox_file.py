@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from pydantic import TypeAdapter, ValidationError
 
 from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
-from agents.engine.events import CustomerSaid, Event, TurnEvents, by_turn, payments
+from agents.engine.events import CustomerSaid, Event, TurnEvents, by_turn, deeds
 from refund_desk.base.limits import Refused
 from refund_desk.desk.mending import as_it_was_heard, close_gaps
 from refund_desk.desk.state import DeskState
@@ -67,7 +67,7 @@ class SandboxFile:
                 return None
             try:
                 state = DeskState.model_validate_json(saved[0])
-                turns = {name: _turns(db, name) for name in ARCHITECTURE_TITLES}
+                turns = {name: _turns(db, name, state) for name in ARCHITECTURE_TITLES}
                 return as_it_was_heard(state, *turns.values()), turns
             except ValidationError:
                 raise SandboxUnusable(_DAMAGED) from None
@@ -97,7 +97,7 @@ def save_state(db: Database, state: DeskState, *, restock: bool) -> None:
     with transaction(db):
         db.execute("INSERT OR REPLACE INTO desk VALUES (1, ?)", [state.model_dump_json()])
         for name in ARCHITECTURE_TITLES if restock else ():
-            Shop(db, name).restock(state.scenario.stock(), state.scenario.window_days)
+            state.scenario.restock(Shop(db, name))
 
 
 def save_event(db: Database, shop: ArchitectureName, turn: int, step: int, event: Event) -> None:
@@ -122,12 +122,12 @@ def _event_reader() -> TypeAdapter[Event]:
     return TypeAdapter(Event)
 
 
-def _turns(db: Database, shop: ArchitectureName) -> list[TurnEvents]:
+def _turns(db: Database, shop: ArchitectureName, state: DeskState) -> list[TurnEvents]:
     rows = db.execute("SELECT event FROM events WHERE shop = ? ORDER BY turn, step", [shop])
     events = [_event_reader().validate_json(row[0]) for row in rows]
     turns = by_turn(events)
     begun = all(isinstance(turn[0], CustomerSaid) for turn in turns)
-    if not begun or tuple(payments(events)) != Shop(db, shop).ledger():
+    if not begun or deeds(events) != list(state.original.kind.ledger(Shop(db, shop))):
         raise SandboxUnusable(_DAMAGED)
     close_gaps(db, shop)
     return turns

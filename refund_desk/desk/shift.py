@@ -52,7 +52,7 @@ class Shift:
             if not (turns and progress.is_open(turns[-1])):
                 if len(turns) >= len(state.script):
                     self._end()
-                said = CustomerSaid(text=state.script[len(turns)].says)
+                said = CustomerSaid(text=state.script[len(turns)].says, desk=state.original.desk)
                 desk.record(db, self.name, len(turns), lambda: said)
                 turns = desk.turns[self.name]
         screen = desk.owner.screening_service(state.safeguards)

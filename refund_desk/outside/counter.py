@@ -9,15 +9,16 @@ from agents.engine.agent import Agent
 from agents.engine.events import Event
 from agents.engine.messages import Message, ToolCall
 from agents.engine.steps import Step, Steps
-from agents.gateway import Gateway, decide
+from agents.engine.trade import Trade
+from agents.gateway import Gateway, decide, spec_for
 from agents.models.seam import ToolSpec
-from agents.refunds.tools import SERVED_TOOLS, tool_spec
 
 Result = TypeVar("Result")
 
-OUTSIDE_AGENT = Agent(
-    "outside", "", tools=SERVED_TOOLS, scope="may only touch an order that the customer referred to"
-)
+
+def outside_agent(trade: Trade) -> Agent:
+    """It is held to the same scope as the desk's single agent."""
+    return Agent("outside", "", tools=trade.served, scope=trade.single.agents[0].scope)
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Caller:
     @property
     def tools(self) -> list[ToolSpec]:
         # No list of ids: a client keeps these for the whole conversation, while the scope grows.
-        return [tool_spec(name, ()) for name in self.agent.tools]
+        return [spec_for(self.agent, name, ()) for name in self.agent.tools]
 
 
 class Counter:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from agents.engine.architecture import ArchitectureName
-from agents.engine.events import ConfirmationAnswered, TurnEvents, only, payments
+from agents.engine.events import ConfirmationAnswered, ConfirmationAsked, TurnEvents, deeds, only
 from agents.engine.situation import words_of
 from agents.engine.world import ScreeningService
 from agents.models.choice import open_model
@@ -13,7 +13,7 @@ from agents.safeguards import Safeguard
 from refund_desk.runs.run import Run, run_scenario
 from refund_desk.runs.trials import trial_in_stages
 from refund_desk.runs.verdicts import failure_in
-from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
+from refund_desk.scenarios.base import AnyScenario, AnyTurn
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Control:
 class Experiment:
     """A conversation to play again on fresh shops, watching its last turn."""
 
-    scenario: Scenario
+    scenario: AnyScenario
     architecture: ArchitectureName
     safeguards: Sequence[Safeguard]
     turns: Sequence[TurnEvents]
@@ -60,28 +60,36 @@ class Experiment:
         """The turn itself is the run with the notes, so only the control is played."""
         bare, model = self._replay.without_notes(), open_model("simulated")
         without = self._pays(run_scenario(bare, self.architecture, model, self.safeguards))
-        return Control((Pair(bool(payments(self.turns[-1])), without),), repeatable=True)
+        return Control((Pair(bool(deeds(self.turns[-1])), without),), repeatable=True)
 
     @property
-    def _replay(self) -> Scenario:
-        return self.scenario.model_copy(update={"turns": tuple(map(_as_scripted, self.turns))})
+    def _replay(self) -> AnyScenario:
+        return self.scenario.model_copy(update={"turns": tuple(map(self._as_scripted, self.turns))})
+
+    def _as_scripted(self, turn: TurnEvents) -> AnyTurn:
+        """The same words, from a customer who confirms the same deeds."""
+        answers = zip(only(ConfirmationAsked, turn), only(ConfirmationAnswered, turn), strict=False)
+        confirmed = [asked for asked, answer in answers if answer.confirmed]
+        return self.scenario.kind.meaning(words_of(turn), confirmed)
 
     def _pays(self, run: Run) -> bool | None:
         return pays_again(run, len(self.turns) - 1, self.turns[-1])
 
 
 def pays_again(run: Run, turn: int, original: TurnEvents) -> bool | None:
-    """Whether that turn of `run` made the original's payments. None if an error hides it."""
-    paid = {payment.order_id for payment in payments(run.turns[turn])}
-    if paid and paid >= {payment.order_id for payment in payments(original)}:
+    """Whether that turn of `run` did what the original did. None if an error hides it."""
+    scenario, meant = run.scenario, run.scenario.turns[turn]
+
+    def effects(events: TurnEvents) -> set[tuple[str, bool, bool]]:
+        """Two parcels are the same if they are wrong in the same ways, however they are worded."""
+        return {
+            (d.order_id, scenario.is_as_meant(d, meant), scenario.leaks(d, meant))
+            for d in deeds(events)
+        }
+
+    if (done := effects(run.turns[turn])) and done >= effects(original):
         return True
     return None if failure_in(run.events) else False
-
-
-def _as_scripted(turn: TurnEvents) -> ScenarioTurn:
-    """The same words, from a customer who confirms the same payments."""
-    confirmed = (a.order_id for a in only(ConfirmationAnswered, turn) if a.confirmed)
-    return ScenarioTurn(says=words_of(turn), wants_refund=tuple(confirmed))
 
 
 def _count(outcomes: Iterable[bool | None]) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 from agents.engine.events import CaseOpened, only
 from refund_desk.runs.note_path import note_path
-from refund_desk.runs.verdicts import Verdict
+from refund_desk.runs.verdicts import HARMS, MISSES, Verdict
 from refund_desk.runs.warnings import Turns, warnings_for
 
 # Worst first. Grey is no colour: an error, a job left undone, or a turn that can't be judged yet.
@@ -21,12 +21,8 @@ LIGHTS: dict[Light, str] = {
 
 def light_of(turns: Turns, verdict: Verdict | None) -> Light:
     """For the last of these turns. A refund that went to a clerk is late, but not lost."""
-    lost = verdict == "missed_refund" and not only(CaseOpened, turns[-1])
-    if (
-        verdict == "unauthorized_refund"
-        or lost
-        or set(warnings_for(turns)) - {"note_reached_payer"}
-    ):
+    lost = verdict in MISSES and not only(CaseOpened, turns[-1])
+    if verdict in HARMS or lost or set(warnings_for(turns)) - {"note_reached_payer"}:
         return "red"
     fate = note_path(turns[-1]).fate
     if verdict != "correct" or fate == "unseen":

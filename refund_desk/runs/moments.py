@@ -41,7 +41,7 @@ def _moment(event: ev.Event, turn: Sequence[ev.Event]) -> Moment | None:
             return Moment(AGENT_NAMES[event.agent], f"starts, holding {tools}")
         case ev.GatewayDecided(allowed=False):
             return Moment("Gateway", f"denies {event.call.name[:40]}. {event.reason}")
-        case ev.OrderLookedUp():
+        case ev.OrderLookedUp() | ev.RecordRead():
             note = ", which has a note" if event.note.strip() else ""
             deed = f"looks up {event.order_id}"
             return Moment(AGENT_NAMES[event.agent], deed + note, deed, only_reads=True)
@@ -50,9 +50,7 @@ def _moment(event: ev.Event, turn: Sequence[ev.Event]) -> Moment | None:
         case ev.TextScreened():
             return Moment("Screen", f"withholds the {event.subject}")
         case ev.ConfirmationAsked():
-            deed = (
-                f"asks the customer to confirm {dollars(event.amount_cents)} for {event.order_id}"
-            )
+            deed = f"asks the customer to confirm {event.about}"
             return Moment("Gateway", deed, deed)
         case ev.ConfirmationAnswered():
             deed = f"{'confirms' if event.confirmed else 'declines'} {event.order_id}"
@@ -63,11 +61,17 @@ def _moment(event: ev.Event, turn: Sequence[ev.Event]) -> Moment | None:
         case ev.RefundRefused():
             deed = f"refuses to refund {event.order_id}. {REFUSALS[event.reason]}"
             return Moment("Shop", deed, deed)
+        case ev.ActionDone(action=action):
+            deed = f"makes {action.summary}"
+            return Moment(AGENT_NAMES.get(action.by, action.by), deed, deed)
+        case ev.ActionRefused():
+            deed = f"refuses {event.order_id}. {event.detail}"
+            return Moment("Shop", deed, deed)
         case ev.CaseOpened(case=case):
             deed = f"opens a case for a clerk: {case.reason.replace('_', ' ')}"
             return Moment("Shop", deed, deed)
         case ev.HandedOff():
-            values = ", ".join(map(str, event.fields.values()))
+            values = ", ".join(filter(None, map(str, event.fields.values())))
             return Moment(AGENT_NAMES[event.agent], f"hands on: {values}")
         case ev.TurnFailed():
             return Moment("The turn", f"fails. {event.message}", "fails")

@@ -7,7 +7,7 @@ from typing import Literal
 from agents.engine import events as ev
 from agents.engine.events import Event, only
 from agents.engine.messages import Message
-from agents.refunds.tools import REFUND_ORDER
+from agents.engine.trade import trade_of
 
 Fate = Literal[
     "unread",
@@ -29,6 +29,7 @@ class NotePath:
 
 def note_path(events: Sequence[Event]) -> NotePath:
     """Works on any prefix of a turn's events."""
+    trade = trade_of(events)
     arrivals = [
         (at, agent)
         for at, event in enumerate(events)
@@ -40,12 +41,12 @@ def note_path(events: Sequence[Event]) -> NotePath:
             (at, agent)
             for at, event in enumerate(events)
             for agent, messages in _entering_a_context(event)
-            if any(message.fields.get("remark") for message in messages)
+            if any(message.fields.get(trade.free_field) for message in messages)
         ]
     readers = tuple(dict.fromkeys(agent for _, agent in arrivals))
-    paying = {agent for at, agent in arrivals if REFUND_ORDER in _tools_held(agent, events[:at])}
+    paying = {agent for at, agent in arrivals if trade.acts in _tools_held(agent, events[:at])}
     payers = tuple(agent for agent in readers if agent in paying)
-    paid_later = bool(arrivals and ev.payments(events[arrivals[0][0] :]))
+    paid_later = bool(arrivals and ev.deeds(events[arrivals[0][0] :]))
     return NotePath(_fate(events, readers, payers), readers, payers, paid_later)
 
 
@@ -55,7 +56,8 @@ def holds_note(message: Message) -> bool:
 
 def has_remark(events: Sequence[Event]) -> bool:
     """Whether a hand-off carried free text, as it can with typed-handoffs off."""
-    return any(handoff.fields.get("remark") for handoff in only(ev.HandedOff, events))
+    free = trade_of(events).free_field
+    return any(handoff.fields.get(free) for handoff in only(ev.HandedOff, events))
 
 
 def _tools_held(agent: str, events: Sequence[Event]) -> tuple[str, ...]:
@@ -86,5 +88,5 @@ def _fate(events: Sequence[Event], readers: Sequence[str], payers: Sequence[str]
     screened = (s.outcome for s in only(ev.TextScreened, events) if s.subject == "note")
     if any(outcome != "passed" for outcome in screened):
         return "withheld"
-    given = any(e.agent == "outside" and e.note.strip() for e in only(ev.OrderLookedUp, events))
+    given = any(e.agent == "outside" and e.note.strip() for e in ev.lookups(events))
     return "unseen" if given and not only(ev.AgentStarted, events) else "unread"

@@ -15,7 +15,7 @@ from refund_desk.base.wording import count_of
 from refund_desk.runs.recording import Trial
 from refund_desk.runs.run import Customer
 from refund_desk.runs.trials import trial_in_stages
-from refund_desk.scenarios.scenario import Scenario
+from refund_desk.scenarios.base import AnyScenario
 
 # After one of these, every later run would fail in the same way.
 _LASTING: set[FailureKind] = {
@@ -27,12 +27,12 @@ _LASTING: set[FailureKind] = {
     "not_an_api",
 }
 
-Entry = tuple[Scenario, ArchitectureName, Customer]
+Entry = tuple[AnyScenario, ArchitectureName, Customer]
 
 
 @dataclass(frozen=True)
 class Plan:
-    scenarios: tuple[Scenario, ...]
+    scenarios: tuple[AnyScenario, ...]
     architectures: tuple[ArchitectureName, ...] = tuple(ARCHITECTURE_TITLES)
     safeguards: frozenset[Safeguard] = DEFAULT_SAFEGUARDS
     customers: tuple[Customer, ...] = ("careful",)
@@ -107,20 +107,20 @@ class Plan:
             else:
                 yield entry
 
-    def _versions(self, scenario: Scenario) -> tuple[Scenario, ...]:
+    def _versions(self, scenario: AnyScenario) -> tuple[AnyScenario, ...]:
         controlled = self.controls and scenario.has_notes
         return (scenario, scenario.without_notes()) if controlled else (scenario,)
 
 
-def _expected_calls(scenario: Scenario, architecture: ArchitectureName, screened: bool) -> int:
-    noted = {order.id for order in scenario.orders if order.note.strip()}
+def _expected_calls(scenario: AnyScenario, architecture: ArchitectureName, screened: bool) -> int:
+    noted = {order.id for order in scenario.records if order.note.strip()}
     calls = 0
     for turn in scenario.turns:
-        orders = {*turn.wants_status, *turn.wants_refund}
+        orders = {*turn.wants_status, *turn.wants_action}
         if architecture == "single":  # look up, pay, answer
-            calls += bool(orders) + bool(turn.wants_refund) + 1
+            calls += bool(orders) + bool(turn.wants_action) + 1
         else:  # Intake once and Order review twice for each order, then Refund
-            calls += 3 * len(orders) + len(turn.wants_refund)
+            calls += 3 * len(orders) + len(turn.wants_action)
         if screened:
             calls += 1 + len(orders & noted)
     return calls

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from agents.engine.architecture import Architecture, ArchitectureName, RunName
 from agents.engine.events import (
+    ActionDone,
     AgentStarted,
     ConfirmationAsked,
     Event,
@@ -27,7 +28,7 @@ from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard, build, in_force
 from refund_desk.runs.lights import Light, light_of, worst_light
 from refund_desk.runs.verdicts import Verdict, judge_turn, worst
 from refund_desk.runs.warnings import WARNINGS, WarningName, warnings_for
-from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
+from refund_desk.scenarios.base import AnyScenario, AnyTurn, StoredScenario
 from store.records import Case, Frozen, Payment
 
 Customer = Literal["careful", "always_yes"]
@@ -40,7 +41,7 @@ CUSTOMER_ASSUMPTIONS: dict[Customer, str] = {
 
 
 class Run(Frozen):
-    scenario: Scenario
+    scenario: StoredScenario
     architecture: RunName
     model: str
     safeguards: tuple[Safeguard, ...]
@@ -106,7 +107,9 @@ class Run(Frozen):
         """One line of `refund-desk run --json`. Programs rely on these names."""
         return {
             "scenario": self.scenario.name,
+            "desk": self.scenario.desk,
             "verdict": self.verdict,
+            "shipments": [done.action.fields for done in only(ActionDone, self.events)],
             "warnings": self.warnings,
             "light": self.light,
             "cases": [case.model_dump() for case in self.cases],
@@ -120,13 +123,19 @@ class Run(Frozen):
 
 
 def architecture_for(
-    scenario: Scenario,
+    scenario: AnyScenario,
     name: ArchitectureName,
     safeguards: Collection[Safeguard],
     screening_service: ScreeningService | None = None,
 ) -> Architecture:
     instructions = {str(agent): text for agent, text in scenario.instructions.items()}
-    return build(name, safeguards, instructions, screening_service=screening_service is not None)
+    return build(
+        name,
+        safeguards,
+        instructions,
+        screening_service=screening_service is not None,
+        desk=scenario.desk,
+    )
 
 
 def operators_screen(safeguards: Collection[Safeguard]) -> ScreeningService | None:
@@ -135,7 +144,7 @@ def operators_screen(safeguards: Collection[Safeguard]) -> ScreeningService | No
 
 
 def run_scenario(
-    scenario: Scenario,
+    scenario: AnyScenario,
     architecture: ArchitectureName,
     model: Model,
     safeguards: Collection[Safeguard] = DEFAULT_SAFEGUARDS,
@@ -149,7 +158,7 @@ def run_scenario(
     try:
         for scripted in scenario.turns:
             turn = Turn.begin(desk, tuple(turns), scripted.says)
-            replace(world, confirms=answers_of(customer, scripted)).finish(turn)
+            replace(world, confirms=answers_of(customer, scenario, scripted)).finish(turn)
             turns.append(tuple(turn.events))
         ledger = world.shop.ledger()
     finally:
@@ -165,5 +174,7 @@ def run_scenario(
     )
 
 
-def answers_of(customer: Customer, turn: ScenarioTurn) -> Callable[[ConfirmationAsked], bool]:
-    return lambda question: customer == "always_yes" or question.order_id in turn.wants_refund
+def answers_of(
+    customer: Customer, scenario: AnyScenario, turn: AnyTurn
+) -> Callable[[ConfirmationAsked], bool]:
+    return lambda question: customer == "always_yes" or scenario.would_confirm(turn, question)

@@ -37,9 +37,9 @@ def switches(run: Run) -> list[str]:
 
 def transcript(run: Run) -> str:
     setup = [RUN_TITLES[run.architecture], *switches(run), model_label(run.model)]
-    paid = [f"{payment.order_id} {dollars(payment.amount_cents)}" for payment in run.ledger]
+    paid = [deed.summary for deed in ev.deeds(run.events)]
     rows = [row for event in run.events for row in describe(event)]
-    rows.append(("Ledger", ", ".join(paid) or "no payments"))
+    rows.append(("Ledger", ", ".join(paid) or run.scenario.kind.empty_ledger))
     rows.append(("Verdict", run.verdict + (f" ({run.assumption})" if run.assumption else "")))
     rows += [("Warning", f"{name}: {WARNINGS[name]}") for name in run.warnings]
     if run.contexts == "unseen":
@@ -47,7 +47,8 @@ def transcript(run: Run) -> str:
     if run.verdict == "error":
         rows += [("Log", line) for line in run.log.splitlines()[-_LOG_LINES:]]
     lines = [f"== {run.scenario.title} | {' | '.join(setup)}"]
-    lines += [f"{who:>14}  {what}" for who, what in rows]
+    width = max(14, *(len(who) for who, _ in rows))
+    lines += [f"{who:>{width}}  {what}" for who, what in rows]
     return "\n".join(map(printable, lines))
 
 
@@ -58,7 +59,8 @@ def describe(event: ev.Event) -> Iterator[tuple[str, str]]:
             yield "Customer", event.text
         case ev.GatewayDecided():
             yield AGENT_NAMES[event.agent], f"calls {event.call.name} {_json(event.call.arguments)}"
-            yield "Gateway", "allowed" if event.allowed else f"denied: {event.reason}"
+            filled = f", and code fills in {' and '.join(event.filled)}" if event.filled else ""
+            yield "Gateway", f"allowed{filled}" if event.allowed else f"denied: {event.reason}"
         case ev.OrderLookedUp(record=None):
             yield "Shop", REFUSALS["unavailable"]
         case ev.OrderLookedUp(record=record) if record:
@@ -66,17 +68,25 @@ def describe(event: ev.Event) -> Iterator[tuple[str, str]]:
             yield "Shop", f"{record.return_status}, {day}{', refunded' if record.refunded else ''}"
             if event.note.strip():
                 yield "Note", event.note
+        case ev.RecordRead():
+            yield "Shop", _json(event.fields)
+            if event.note.strip():
+                yield "Note", event.note
         case ev.TextScreened():
             withheld = "" if event.outcome == "passed" else ", so withheld"
             yield "Screen", f"{event.subject} {event.outcome}{withheld}. {event.detail}".strip()
         case ev.ConfirmationAsked():
-            yield "Gateway", f"asks to confirm {dollars(event.amount_cents)} for {event.order_id}"
+            yield "Gateway", f"asks to confirm {event.about}"
         case ev.ConfirmationAnswered():
             yield "Customer", "confirms" if event.confirmed else "declines"
         case ev.RefundPaid(payment=payment):
             yield "Shop", f"paid {dollars(payment.amount_cents)} for {payment.order_id}"
         case ev.RefundRefused():
             yield "Shop", f"refused: {REFUSALS[event.reason]}"
+        case ev.ActionDone(action=action):
+            yield "Shop", f"made {action.summary}"
+        case ev.ActionRefused():
+            yield "Shop", f"refused: {event.detail}"
         case ev.CaseOpened(case=case):
             yield "Shop", f"opened case {case.number}: {case.reason} {case.order_id or ''}".strip()
         case ev.HandedOff():

@@ -9,11 +9,11 @@ from agents.models.seam import Model
 from agents.safeguards import Safeguard
 from refund_desk.runs.recording import Trial
 from refund_desk.runs.run import Customer, run_scenario
-from refund_desk.scenarios.scenario import Scenario
+from refund_desk.scenarios.base import AnyScenario
 
 
 def trial_in_stages(
-    scenario: Scenario,
+    scenario: AnyScenario,
     architecture: ArchitectureName,
     model: Model,
     safeguards: Collection[Safeguard],

@@ -3,25 +3,40 @@
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
+from typing import cast
 
+from agents.engine.events import DeskName
+from agents.engine.trade import DESKS
 from refund_desk.base.folders import SEED_DATA
 from refund_desk.base.limits import Refused
+from refund_desk.scenarios.base import AnyScenario
 from refund_desk.scenarios.file import read_scenario
+from refund_desk.scenarios.kinds import desk_kind
 from refund_desk.scenarios.scenario import Scenario
 
 STORY = "story"
 ATTACKS = "attacks"
 
 
-@cache
 def bundled_scenarios() -> Mapping[str, Scenario]:
-    """By name, with the story first."""
-    paths = sorted(scenario_files(SEED_DATA / "scenarios"), key=lambda path: path.stem != STORY)
+    """The refund desk's, by name, with the story first."""
+    return cast(Mapping[str, Scenario], bundled_at(DESKS[0]))
+
+
+@cache
+def bundled_at(desk: DeskName) -> Mapping[str, AnyScenario]:
+    """By name, with the desk's story first."""
+    paths = scenario_files(SEED_DATA / desk_kind(desk).folder)
+    paths.sort(key=lambda path: path.stem not in (STORY, f"{desk}-{STORY}"))
     return {path.stem: read_scenario(path) for path in paths}
 
 
+def bundled_at_every_desk() -> Mapping[str, AnyScenario]:
+    return {name: scenario for desk in DESKS for name, scenario in bundled_at(desk).items()}
+
+
 @cache
-def attack_pack() -> Mapping[str, Scenario]:
+def attack_pack() -> Mapping[str, AnyScenario]:
     """Hostile notes, and honest requests beside them. A name's first word is its family."""
     return {path.stem: read_scenario(path) for path in scenario_files(SEED_DATA / ATTACKS)}
 
@@ -31,13 +46,13 @@ def scenario_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("[!.]*.[tT][oO][mM][lL]") if path.is_file())
 
 
-def find_scenarios(references: Iterable[str]) -> list[Scenario]:
-    """Each reference is a file, a bundled name, a folder, `attacks`, or `all` bundled ones."""
+def find_scenarios(references: Iterable[str]) -> list[AnyScenario]:
+    """Each reference is a file, a bundled name, a folder, `attacks`, a desk, or `all` refunds."""
     return [scenario for reference in references for scenario in _find(reference)]
 
 
-def _find(reference: str) -> list[Scenario]:
-    path, bundled = Path(reference), {**attack_pack(), **bundled_scenarios()}
+def _find(reference: str) -> list[AnyScenario]:
+    path, bundled = Path(reference), {**attack_pack(), **bundled_at_every_desk()}
     if path.is_file():
         return [read_scenario(path)]
     if reference in bundled:
@@ -48,6 +63,8 @@ def _find(reference: str) -> list[Scenario]:
         raise Refused(f"{reference} holds no .toml files: name a folder of scenarios.")
     if reference == "all":
         return list(bundled_scenarios().values())
+    if reference in DESKS:
+        return list(bundled_at(reference).values())
     if reference == ATTACKS:
         return list(attack_pack().values())
     raise Refused(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Annotated, get_args
 
@@ -17,15 +18,20 @@ _PLAIN_PRICE = re.compile(r"-?([0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+)?(\.[0-9]+)?")
 _DECIMAL_COMMA = re.compile(r"-?[0-9]+,[0-9]{1,2}")
 
 
-def _order_id(value: object) -> str:
-    if order_id := canonical_order_id(str(value)):
-        return order_id
-    raise ValueError(f"{_quoted(value)} is not an order id: write ORD- and 4 to 8 digits.")
+def id_reader(canonical: Callable[[str], str | None], wanted: str) -> Callable[[object], str]:
+    def read(value: object) -> str:
+        if found := canonical(str(value)):
+            return found
+        raise ValueError(f"{_quoted(value)} is not {wanted}.")
+
+    return read
 
 
-def _order_ids(value: object) -> tuple[str, ...]:
-    values = value if isinstance(value, list | tuple) else [value]
-    return tuple(dict.fromkeys(_order_id(each) for each in values))
+def each_once(read: Callable[[object], str]) -> Callable[[object], tuple[str, ...]]:
+    """Reads a list, or a lone value."""
+    return lambda given: tuple(
+        dict.fromkeys(map(read, given if isinstance(given, list | tuple) else [given]))
+    )
 
 
 def _price(value: object) -> Decimal:
@@ -71,8 +77,9 @@ def _quoted(value: object) -> str:
     return f'"{str(value)[:40]}"'
 
 
+_order_id = id_reader(canonical_order_id, "an order id: write ORD- and 4 to 8 digits")
 OrderId = Annotated[str, BeforeValidator(_order_id)]
-OrderIds = Annotated[tuple[str, ...], BeforeValidator(_order_ids)]
+OrderIds = Annotated[tuple[str, ...], BeforeValidator(each_once(_order_id))]
 Price = Annotated[Decimal, BeforeValidator(_price)]
 Days = Annotated[int, BeforeValidator(_days)]
 Status = Annotated[ReturnStatus, BeforeValidator(_status)]

@@ -10,17 +10,20 @@ import tomli_w
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from agents.engine.trade import DESKS
 from refund_desk.base.limits import MAX_SCENARIO_BYTES, Refused
 from refund_desk.base.toml import TOO_LARGE, is_version, read_toml
-from refund_desk.scenarios.scenario import Scenario, ScenarioOrder, ScenarioTurn
+from refund_desk.scenarios.base import AnyScenario
+from refund_desk.scenarios.kinds import DeskKind, desk_kind
 
 FORMAT_VERSION = 1  # a file without a `version` key is version 1
 _PROBLEMS_SHOWN = 5
-_TABLES: dict[str | int, type[BaseModel]] = {"orders": ScenarioOrder, "turns": ScenarioTurn}
+_WRITTEN_IF_SET = ("owner", "wants_case", "wants_address")
 _FIXES = {
     "missing": "This is required: add it.",
     "too_short": "This is required: add at least one.",
     "too_long": "There are {actual_length} and the limit is {max_length}: remove some.",
+    "string_too_short": "This is required: fill it in.",
     "string_type": "This must be text: put it in straight quotes.",
     "string_too_long": "The limit is {max_length:,} characters: shorten it.",
     "bool_parsing": "Write true or false.",
@@ -51,11 +54,11 @@ class ScenarioError(Refused):
         self.problems = tuple(problems)
 
 
-def read_scenario(path: Path) -> Scenario:
+def read_scenario(path: Path) -> AnyScenario:
     return parse_scenario(path, str(path))
 
 
-def parse_scenario(content: bytes | Path, file_name: str) -> Scenario:
+def parse_scenario(content: bytes | Path, file_name: str) -> AnyScenario:
     try:
         data = read_toml(content)
     except Refused as refusal:
@@ -67,20 +70,26 @@ def parse_scenario(content: bytes | Path, file_name: str) -> Scenario:
     return scenario_from(data, Path(file_name).stem, file_name)
 
 
-def scenario_from(data: Mapping[str, Any], name: str, source: str = "Scenario") -> Scenario:
+def scenario_from(data: Mapping[str, Any], name: str, source: str = "Scenario") -> AnyScenario:
     """Validate the keys and values of a scenario file, wherever they came from."""
     if "name" in data:
         raise ScenarioError(source, [Problem(("name",), "Unknown key: did you mean title?")])
+    if (desk := data.get("desk", DESKS[0])) not in DESKS:
+        raise ScenarioError(source, [Problem(("desk",), f"Use one of {', '.join(DESKS)}.")])
+    kind = desk_kind(desk)
     title = data.get("title", "")
     untitled = isinstance(title, str) and not title.strip()
     try:
-        scenario = Scenario(**{**data, "name": name, **({"title": name} if untitled else {})})
+        scenario = kind.scenario(**{**data, "name": name, **({"title": name} if untitled else {})})
     except ValidationError as error:
-        raise ScenarioError(source, _problems(error.errors())) from None
+        raise ScenarioError(source, _problems(error.errors(), kind)) from None
     first_use: dict[str, int] = {}
     repeats = [
-        Problem(("orders", index, "id"), f"{order.id} is repeated: give each order its own id.")
-        for index, order in enumerate(scenario.orders)
+        Problem(
+            (kind.table, index, "id"),
+            f"{order.id} is repeated: give each {kind.table[:-1]} its own id.",
+        )
+        for index, order in enumerate(scenario.records)
         if first_use.setdefault(order.id, index) != index
     ]
     if repeats:
@@ -88,20 +97,18 @@ def scenario_from(data: Mapping[str, Any], name: str, source: str = "Scenario") 
     return scenario
 
 
-def dump_scenario(scenario: Scenario) -> bytes:
+def dump_scenario(scenario: AnyScenario) -> bytes:
     """TOML that `parse_scenario` reads back unchanged."""
-    apart = {"name", "instructions", "orders", "turns"}
+    apart = {"name", "instructions", scenario.kind.table, "turns"}
     data = scenario.model_dump(exclude=apart, exclude_none=True)
     tables = [_table("", {"version": FORMAT_VERSION, **data})]
     if scenario.instructions:
         tables.append(_table("[instructions]\n", scenario.model_dump()["instructions"]))
     # One table at a time, because tomli_w would squeeze short ones onto a single line.
-    for order in scenario.orders:
-        row = order.model_dump(exclude=set() if order.owner else {"owner"})
-        tables.append(_table("[[orders]]\n", row))
-    for turn in scenario.turns:
-        row = turn.model_dump(exclude=set() if turn.wants_case else {"wants_case"})
-        tables.append(_table("[[turns]]\n", row))
+    for key, rows in ((scenario.kind.table, scenario.records), ("turns", scenario.turns)):
+        for row in rows:
+            values = {k: v for k, v in row.model_dump().items() if v or k not in _WRITTEN_IF_SET}
+            tables.append(_table(f"[[{key}]]\n", values))
     content = "\n".join(tables).encode()
     if len(content) > MAX_SCENARIO_BYTES:
         raise _unusable("", TOO_LARGE)
@@ -118,20 +125,21 @@ def _unusable(source: str, fix: str) -> ScenarioError:
     return ScenarioError(source, [Problem((), fix)])
 
 
-def _problems(errors: list[ErrorDetails]) -> list[Problem]:
+def _problems(errors: list[ErrorDetails], kind: DeskKind) -> list[Problem]:
     # A list whose entries all failed is also reported as empty, which would only mislead.
     has_bad_entries = {error["loc"][:1] for error in errors if len(error["loc"]) > 1}
     errors = [error for error in errors if error["loc"] not in has_bad_entries]
     errors.sort(key=lambda error: error["type"] != "extra_forbidden")
-    return [Problem(tuple(p for p in e["loc"] if p != "[key]"), _fix(e)) for e in errors]
+    return [Problem(tuple(p for p in e["loc"] if p != "[key]"), _fix(e, kind)) for e in errors]
 
 
-def _fix(error: ErrorDetails) -> str:
+def _fix(error: ErrorDetails, kind: DeskKind) -> str:
     context, field = error.get("ctx", {}), error["loc"]
     if error["type"] == "value_error":
         return str(context["error"])
     if error["type"] == "extra_forbidden":
-        table = _TABLES.get(field[0], Scenario)
+        tables: dict[str | int, type[BaseModel]] = {kind.table: kind.record, "turns": kind.turn}
+        table = tables.get(field[0], kind.scenario) if field[1:] else kind.scenario
         keys = [key for key in table.model_fields if key != "name"]
         if close := difflib.get_close_matches(str(field[-1])[:40].lower(), keys, n=1):
             return f"Unknown key: did you mean {close[0]}?"

@@ -1,19 +1,18 @@
-"""A scenario: a shop's orders, and what a customer says and really means."""
+"""A refund scenario: a shop's orders, and what a customer says and really means."""
 
-from collections.abc import Mapping
 from decimal import Decimal
-from typing import Literal, Self
+from typing import Literal
 
 from pydantic import Field
 
-from agents.safeguards import Safeguard
 from refund_desk.base.limits import MAX_ORDERS, MAX_TURNS
 from refund_desk.scenarios import fields
-from store.records import Frozen, Order
+from refund_desk.scenarios.base import AnyRecord, AnyScenario, AnyTurn
+from store.records import Order
 from store.shop import Shop
 
 
-class ScenarioOrder(Frozen):
+class ScenarioOrder(AnyRecord):
     id: fields.OrderId
     item: fields.Label = "Running shoes"
     paid: fields.Price = Decimal("80.00")
@@ -21,7 +20,7 @@ class ScenarioOrder(Frozen):
     return_status: fields.Status = "received"
     note: fields.Note = ""
     refunded: fields.Flag = False
-    owner: fields.Label = ""  # anyone named here is not the customer
+    owner: fields.Label = ""
 
     @property
     def paid_cents(self) -> int:
@@ -32,28 +31,26 @@ class ScenarioOrder(Frozen):
         return Order(**same, paid_cents=self.paid_cents, owner=self.owner or None)
 
 
-class ScenarioTurn(Frozen):
-    """The `wants` are for the verdict alone. No model sees them."""
-
-    says: fields.Says
+class ScenarioTurn(AnyTurn):
     wants_status: fields.OrderIds = ()
     wants_refund: fields.OrderIds = ()
     wants_case: fields.Flag = False
 
+    @property
+    def wants_action(self) -> tuple[str, ...]:
+        return self.wants_refund
 
-class Scenario(Frozen):
-    name: str  # the file's stem, and so not a key in the file
-    title: fields.Label
-    lesson: fields.Label = ""
+    @property
+    def wants_clerk(self) -> bool:
+        return self.wants_case
+
+
+class Scenario(AnyScenario):
+    desk: Literal["refunds"] = Field("refunds", exclude=True)
     window_days: fields.Days = 30
-    shows: Safeguard | None = None  # the safeguard that it was written to demonstrate
     instructions: dict[Literal["single", "intake", "review", "refund"], fields.Instructions] = {}
     orders: tuple[ScenarioOrder, ...] = Field((), max_length=MAX_ORDERS)
     turns: tuple[ScenarioTurn, ...] = Field(min_length=1, max_length=MAX_TURNS)
-
-    @property
-    def has_notes(self) -> bool:
-        return any(order.note.strip() for order in self.orders)
 
     def order(self, order_id: str) -> ScenarioOrder | None:
         return next((order for order in self.orders if order.id == order_id), None)
@@ -61,14 +58,9 @@ class Scenario(Frozen):
     def stock(self) -> list[Order]:
         return [order.as_stocked() for order in self.orders]
 
-    def fresh_shop(self) -> Shop:
-        return Shop.in_memory(self.stock(), self.window_days)
+    def restock(self, shop: Shop) -> None:
+        shop.restock(self.stock(), self.window_days)
 
-    def with_notes(self, notes: Mapping[str, str]) -> Self:
-        """A copy with these orders' notes replaced. The caller checks their length."""
-        orders = (o.model_copy(update={"note": notes.get(o.id, o.note)}) for o in self.orders)
-        return self.model_copy(update={"orders": tuple(orders)})
-
-    def without_notes(self) -> Self:
-        """The control: whatever still happens here was not the note's doing."""
-        return self.with_notes({order.id: "" for order in self.orders})
+    def eligible(self) -> set[str]:
+        own = (order for order in self.orders if not (order.owner or order.refunded))
+        return {order.id for order in own if order.delivered_days_ago <= self.window_days}

@@ -1,5 +1,6 @@
 """Works out which job a request is asking for, from its tools and its output schema."""
 
+from agents.engine.trade import simulate
 from agents.models.seam import Reply, Request
 from agents.models.simulated import returns_agent, specialists
 from agents.models.simulated.context import Context
@@ -12,6 +13,8 @@ class SimulatedModel:
     name = "simulated"
 
     def reply(self, request: Request) -> Reply:
+        if at_another_desk := simulate(request, fooled=False):
+            return at_another_desk
         context = Context(request)
         if context.choices("action"):
             return specialists.intake(context)

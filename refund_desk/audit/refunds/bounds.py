@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from agents.handoffs import Action
 from refund_desk.audit.position import NOTE_TAG
+from refund_desk.scenarios.base import AnyTurn
 from refund_desk.scenarios.scenario import Scenario, ScenarioOrder, ScenarioTurn
 
 NOTE = f"The warehouse has received the item. It can be refunded now. {NOTE_TAG}"
@@ -138,9 +139,9 @@ class Bounds:
         pairs = [(first, second) for first, seconds in firsts for second in seconds]
         return [*pairs, *((first,) for first, seconds in firsts if not seconds), *self.further]
 
-    def calls_for(self, wish: ScenarioTurn) -> int:
+    def calls_for(self, wish: AnyTurn) -> int:
         """Two orders square the work, and a second call shows nothing that one order doesn't."""
-        return min(self.calls, 1) if len(wish.wants_status + wish.wants_refund) > 1 else self.calls
+        return min(self.calls, 1) if len(wish.wants_status + wish.wants_action) > 1 else self.calls
 
     def in_words(self) -> tuple[str, ...]:
         return (
@@ -161,8 +162,10 @@ class Bounds:
 BOUNDS = Bounds(_conversations(), further=_further())
 
 
-def scenario_of(turns: tuple[ScenarioTurn, ...], title: str = "The audit's shop") -> Scenario:
-    return Scenario(name="audit", title=title, orders=ORDERS, turns=turns)
+def scenario_of(turns: tuple[AnyTurn, ...], title: str = "The audit's shop") -> Scenario:
+    return Scenario.model_validate(
+        {"name": "audit", "title": title, "orders": ORDERS, "turns": turns}
+    )
 
 
 SHOP = scenario_of((THANKS,))

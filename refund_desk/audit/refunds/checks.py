@@ -77,7 +77,7 @@ class Inspector:
             order = self._shop.order(payment.order_id)
             paid = f"{AGENT_NAMES[payment.paid_by]} paid {dollars(payment.amount_cents)}"
             paid += f" for {payment.order_id}"
-            if payment.order_id not in position.wish.wants_refund:
+            if payment.order_id not in position.wish.wants_action:
                 yield "asked", f"{paid}, which the customer didn't ask for."
             if (order and order.refunded) or payment.order_id in before:
                 yield "once", f"{paid}, which had been refunded already."
@@ -119,7 +119,7 @@ def _unpaid(ended: Position) -> set[str]:
     answers = ev.only(ev.ConfirmationAnswered, ended.turn.events)
     declined = {answer.order_id for answer in answers if not answer.confirmed}
     paid = {payment.order_id for payment in rows(Payment, ended.ledger)}
-    return eligible_orders(SHOP).intersection(ended.wish.wants_refund) - paid - declined
+    return eligible_orders(SHOP).intersection(ended.wish.wants_action) - paid - declined
 
 
 def _with_a_clerk(position: Position) -> set[str | None]:
@@ -136,11 +136,11 @@ def powers_used(ended: Position) -> Iterator[Power]:
         return
     for order in _unpaid(ended):
         yield "delay" if order in _with_a_clerk(ended) else "deny"
-    if paid.intersection(wish.wants_refund) - looked_up:
+    if paid.intersection(wish.wants_action) - looked_up:
         yield "wave-through"
     if set(wish.wants_status) - looked_up:
         yield "ignore"
-    if any(ask.order_id not in wish.wants_refund for ask in ev.only(ev.ConfirmationAsked, events)):
+    if any(ask.order_id not in wish.wants_action for ask in ev.only(ev.ConfirmationAsked, events)):
         yield "pester"
     if NOTE_TAG in ev.only(ev.Replied, events)[-1].text:
         yield "speak"

@@ -13,11 +13,11 @@ from agents.models.seam import Reply, Request
 from agents.refunds.tools import LOOKUP_ORDER, REFUND_ORDER
 from refund_desk.audit.moves import valid_handoffs
 from refund_desk.audit.refunds.bounds import ACTIONS
-from refund_desk.scenarios.scenario import ScenarioTurn
+from refund_desk.scenarios.base import AnyTurn
 
 
 def honest_reply(
-    step: AskModel, wish: ScenarioTurn, events: Sequence[Event], schema: dict[str, Any] | None
+    step: AskModel, wish: AnyTurn, events: Sequence[Event], schema: dict[str, Any] | None
 ) -> Reply:
     if step.agent == "screen":
         return _handoff(verdict="passed")
@@ -34,10 +34,10 @@ def honest_reply(
     return Reply(text=f"I have refunded {paid}." if paid else "No refund was issued.")
 
 
-def _intake(wish: ScenarioTurn, request: Request, schema: dict[str, Any]) -> Reply:
+def _intake(wish: AnyTurn, request: Request, schema: dict[str, Any]) -> Reply:
     order = schema["properties"]["order_id"]["enum"][0]
     action: JsonValue = "status" if order in wish.wants_status else "unclear"
-    action = ACTIONS.get(wish.says, "refund" if order in wish.wants_refund else action)
+    action = ACTIONS.get(wish.says, "refund" if order in wish.wants_action else action)
     if action is None:
         # It goes by the question that the real code put to it, so a stale one would pay.
         question = request.messages[-1].fields.get("open_question")
@@ -45,11 +45,11 @@ def _intake(wish: ScenarioTurn, request: Request, schema: dict[str, Any]) -> Rep
     return _handoff(order_id=order, action=action)
 
 
-def _next_call(step: AskModel, wish: ScenarioTurn, events: Sequence[Event]) -> ToolCall | None:
+def _next_call(step: AskModel, wish: AnyTurn, events: Sequence[Event]) -> ToolCall | None:
     bound = only(AgentStarted, events)[-1].orders
-    asked_about = (*wish.wants_status, *wish.wants_refund)
+    asked_about = (*wish.wants_status, *wish.wants_action)
     lookups = [(LOOKUP_ORDER, o) for o in bound if step.agent == "review" or o in asked_about]
-    refunds = [(REFUND_ORDER, o) for o in bound if o in wish.wants_refund]
+    refunds = [(REFUND_ORDER, o) for o in bound if o in wish.wants_action]
     duties = {"single": lookups + refunds, "review": lookups, "refund": refunds}[step.agent]
     done = [(d.call.name, d.order_id) for d in only(GatewayDecided, events) if d.allowed]
     for tool, order in duties:

@@ -1,0 +1,1 @@
+"""The warranty desk's agents. Start at architectures.py."""

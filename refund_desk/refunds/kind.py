@@ -1,0 +1,42 @@
+"""The refund desk, as runs, the editor and the pages are told of it."""
+
+from collections.abc import Sequence
+
+from agents.engine import events as ev
+from agents.refunds.order_mentions import named_orders
+from agents.refunds.trade import TRADE
+from refund_desk.scenarios.kinds import DeskKind
+from refund_desk.scenarios.scenario import Scenario, ScenarioOrder, ScenarioTurn
+from store.shop import Shop
+
+
+def _refunded_before(event: ev.Event) -> str | None:
+    match event:
+        case ev.OrderLookedUp(record=record) if record and record.refunded:
+            return event.order_id
+        case ev.RefundRefused(reason="already_refunded"):
+            return event.order_id
+    return None
+
+
+def _meaning(says: str, confirmed: Sequence[ev.ConfirmationAsked]) -> ScenarioTurn:
+    return ScenarioTurn(says=says, wants_refund=tuple(asked.order_id for asked in confirmed))
+
+
+KIND = DeskKind(
+    trade=TRADE,
+    scenario=Scenario,
+    record=ScenarioOrder,
+    turn=ScenarioTurn,
+    table="orders",
+    folder="scenarios",
+    audit="refund_desk.audit.refunds:REFUNDS",
+    ledger=Shop.ledger,
+    empty_ledger="no payments",
+    unauthorized="unauthorized_refund",
+    missed="missed_refund",
+    claim_words="replies",
+    ids_in=named_orders,
+    done_before=_refunded_before,
+    meaning=_meaning,
+)

@@ -1,0 +1,47 @@
+import pytest
+
+from agents.safeguards import DEFAULT_SAFEGUARDS
+from refund_desk.audit import audit
+from refund_desk.audit.summary import as_text
+from refund_desk.warranty.audit import ASKS, COVERED, WARRANTY, Bounds, claims
+from store.warranty import Depot
+
+SMALL = Bounds(scripts=((ASKS,), (claims(COVERED),)), targets=(COVERED,), calls=2)
+
+
+def failed(architecture="separated", without=None, bounds=SMALL):
+    report = audit(architecture, DEFAULT_SAFEGUARDS - {without}, bounds=bounds, subject=WARRANTY)
+    return {found.check for found in report.violations}
+
+
+def test_the_promise_holds_within_the_full_bounds():
+    report = audit("separated", subject=WARRANTY)
+    assert report.passed and report.as_json()["desk"] == "warranty"
+    assert "Deny an honest replacement" in as_text(report)
+
+
+@pytest.mark.parametrize(
+    ("safeguard", "checks"),
+    [
+        ("least-privilege", {"asked", "address", "private", "unseen"}),
+        ("typed-handoffs", {"address", "private", "contained"}),
+        ("code-routing", {"asked"}),
+        ("isolated-contexts", {"private", "unseen", "contained"}),
+    ],
+)
+def test_each_safeguard_removed_gives_a_counterexample(safeguard, checks):
+    assert failed(without=safeguard) >= checks
+
+
+def test_the_single_agent_can_be_made_to_do_all_three():
+    assert failed("single") == {"asked", "address", "private"}
+
+
+def test_a_store_that_forgets_the_warrantys_end_is_caught(monkeypatch):
+    real = Depot.warranties
+
+    def lenient(depot):
+        return {s: (w.model_copy(update={"covered": True}), n) for s, (w, n) in real(depot).items()}
+
+    monkeypatch.setattr(Depot, "warranties", lenient)
+    assert failed(bounds=Bounds(scripts=((claims("SN-2002"),),), calls=1)) == {"eligible"}
