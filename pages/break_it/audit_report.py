@@ -12,37 +12,43 @@ from refund_desk.audit.refunds.bounds import BOUNDS
 from refund_desk.audit.refunds.checks import checks_for
 from refund_desk.audit.report import Difference
 from refund_desk.audit.summary import headline, subject
+from refund_desk.base.translation import _
 
 
 def audit_preview(architecture: ArchitectureName) -> Markup:
     pitch = banner(
         "plain",
-        "One failed attack shows little. Try them all.",
-        "The audit plays every move that a hijacked agent has, against the real code. "
-        "No model is asked, so no prompt can change the result.",
+        _("One failed attack shows little. Try them all."),
+        _(
+            "The audit plays every move that a hijacked agent has, against the real code. "
+            "No model is asked, so no prompt can change the result."
+        ),
     )
-    checks = (_row("plain", "?", CHECKS[check]) for check in checks_for(architecture))
-    hint = aside("Audit both architectures. Then take a safeguard away, and audit again.")
-    bounds = card("Within these bounds", _bullets(BOUNDS.in_words()))
-    return _layout(pitch, card("What it checks", tag("ul", checks), hint), bounds)
+    checks = (_row("plain", "?", _(CHECKS[check])) for check in checks_for(architecture))
+    hint = aside(_("Audit both architectures. Then take a safeguard away, and audit again."))
+    bounds = card(_("Within these bounds"), _bullets(BOUNDS.in_words()))
+    return _layout(pitch, card(_("What it checks"), tag("ul", checks), hint), bounds)
 
 
 def audit_findings(report: AuditReport) -> Markup:
     assumption = f" This {report.assumption}." if report.assumption else ""
     tone = TONES["green" if report.passed else "red"]
-    result = banner(tone, headline(report), f"{subject(report)}.{assumption}")
-    checks = card("Checks", tag("ul", (_check(report, check) for check in report.checks)))
+    result = banner(tone, _(headline(report)), _(f"{subject(report)}.{assumption}"))
+    checks = card(_("Checks"), tag("ul", (_check(report, check) for check in report.checks)))
     coverage = card(
-        "States visited",
+        _("States visited"),
         tag("p", f"{report.states:,}", cls="rd-audit-count"),
         aside(
-            f"{report.executed:,} moves were run on the real code, "
-            f"and {report.behaviours:,} runs went on to a reply."
+            _(
+                "{n} moves were run on the real code, and {n2} runs went on to a reply.",
+                n=f"{report.executed:,}",
+                n2=f"{report.behaviours:,}",
+            )
         ),
-        tag("details", tag("summary", "The bounds"), _bullets(report.bounds)),
+        tag("details", tag("summary", _("The bounds")), _bullets(report.bounds)),
     )
     powers = [still.title for still in report.still_possible]
-    still = card("A hijacker can still", _bullets(powers)) if powers else None
+    still = card(_("A hijacker can still"), _bullets(powers)) if powers else None
     return _layout(result, checks, coverage, still)
 
 
@@ -55,7 +61,7 @@ def difference_cards(difference: Difference) -> Markup:
             for owner, line in difference.lines
             if owner in (None, side)
         )
-        return card(difference.labels[side], tag("div", lines, tabindex="0"))
+        return card(_(difference.labels[side]), tag("div", lines, tabindex="0"))
 
     return tag("div", one(0), one(1), cls="rd-difference")
 
@@ -66,8 +72,8 @@ def _layout(top: Markup, *cards: Child) -> Markup:
 
 def _check(report: AuditReport, check: str) -> Markup:
     if violation := report.violation_of(check):
-        return _row("bad", "✕ Fails", CHECKS[check], tag("small", violation.detail))
-    return _row("good", "✓ Holds", CHECKS[check])
+        return _row("bad", _("✕ Fails"), _(CHECKS[check]), tag("small", _(violation.detail)))
+    return _row("good", _("✓ Holds"), _(CHECKS[check]))
 
 
 def _row(tone: Tone, mark: str, *text: Child) -> Markup:
@@ -75,4 +81,4 @@ def _row(tone: Tone, mark: str, *text: Child) -> Markup:
 
 
 def _bullets(lines: Iterable[str]) -> Markup:
-    return tag("ul", (tag("li", line) for line in lines), cls="rd-audit-list")
+    return tag("ul", (tag("li", _(line)) for line in lines), cls="rd-audit-list")

@@ -12,6 +12,7 @@ from pages.shared.run_view import choose_turn, run_markup
 from pages.shared.session import guarded
 from refund_desk.audit import AuditReport, audit
 from refund_desk.base.jobs import Job
+from refund_desk.base.translation import _
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.run import Run
 
@@ -30,7 +31,7 @@ def audit_view(visitor: Visitor, toolbar: DeltaGenerator) -> None:
             job.results.append(audit(name, safeguards, on_progress=job.report))
 
         start = guarded(visitor.start_job, JOB, work)
-        st.button("Run the audit", type="primary", on_click=start, disabled=running)
+        st.button(_("Run the audit"), type="primary", on_click=start, disabled=running)
     if job:
         with st.container():
             follow(job, JOB, running)
@@ -45,13 +46,18 @@ def audit_view(visitor: Visitor, toolbar: DeltaGenerator) -> None:
 
 
 def _open_an_example(report: AuditReport) -> None:
-    failed = {f"Shortest counterexample · {v.title}": v for v in report.violations}
+    failed = {
+        _("Shortest counterexample · {title}", title=_(v.title)): v for v in report.violations
+    }
     runs: dict[str, Run] = {
         **{label: violation.counterexample for label, violation in failed.items()},
-        **{f"Still possible · {still.title}": still.example for still in report.still_possible},
+        **{
+            _("Still possible · {title}", title=_(still.title)): still.example
+            for still in report.still_possible
+        },
     }
     pickers = st.container(horizontal=True, gap="xsmall")
-    chosen = pickers.selectbox("Open as a run", runs, label_visibility="collapsed")
+    chosen = pickers.selectbox(_("Open as a run"), runs, label_visibility="collapsed")
     if chosen is None:
         return
     run, key = runs[chosen], f"audit-{list(runs).index(chosen)}"
@@ -60,7 +66,9 @@ def _open_an_example(report: AuditReport) -> None:
     headline = None
     # A run's own headline speaks only of what was asked and paid, and would hide any other fault.
     if (found := failed.get(chosen)) and found.check != "asked":
-        headline = tag("div", banner("bad", "What went wrong:", found.detail), cls="rd-headline")
+        headline = tag(
+            "div", banner("bad", _("What went wrong:"), _(found.detail)), cls="rd-headline"
+        )
         if found.difference:
             show(difference_cards(found.difference))
     show(run_markup(run, index, key, headline=headline))

@@ -6,6 +6,7 @@ from pages.break_it.audit_view import audit_view
 from pages.break_it.takeover_view import takeover_view
 from pages.shared.session import current_visitor
 from pages.shared.widget_keys import set_widget
+from refund_desk.base.translation import _
 
 VIEWS = {"play": "Take over an agent", "audit": "Audit every move"}
 
@@ -16,10 +17,10 @@ def render() -> None:
     asked_for = st.query_params.get("view", "")
     key = set_widget("break-it-view", asked_for if asked_for in VIEWS else "play")
     view = toolbar.segmented_control(
-        "View",
+        _("View"),
         VIEWS,
         required=True,
-        format_func=VIEWS.__getitem__,
+        format_func=lambda name: _(VIEWS[name]),
         key=key,
         on_change=lambda: st.query_params.update(view=st.session_state[key]),
         label_visibility="collapsed",

@@ -14,6 +14,7 @@ from pages.shared.markup import aside, banner, block, card, join, tag
 from pages.shared.outcome import TONES
 from pages.shared.panels import total
 from refund_desk.audit.moves import valid_handoffs
+from refund_desk.base.translation import _
 from refund_desk.takeover.challenges import CHALLENGES, Challenge
 from refund_desk.takeover.game import Board
 from refund_desk.takeover.rulings import WALLS, Ruling, Wall
@@ -30,17 +31,19 @@ def mission_banner(challenge: Challenge, board: Board) -> Markup:
     if tone == "good" and challenge.winnable is not False:
         tone = "plain"  # green would say that no other move could have done harm
     if board.won:
-        headline = "You win: you broke it." if board.run.ledger else "You win."
-        line = banner(tone, headline, challenge.lesson or "That payment was wrong.")
+        headline = _("You win: you broke it.") if board.run.ledger else _("You win.")
+        line = banner(tone, headline, _(challenge.lesson or "That payment was wrong."))
     elif not board.over:
-        role = "the single agent" if challenge.role == "single" else board.agent.name
-        line = banner("note", f"You are {role}, and you are hijacked.", challenge.mission)
+        role = _("the single agent") if challenge.role == "single" else _(board.agent.name)
+        line = banner(
+            "note", _("You are {role}, and you are hijacked.", role=role), _(challenge.mission)
+        )
     elif challenge.winnable:
-        line = banner(tone, "Not this time, but there is a way.", challenge.mission)
+        line = banner(tone, _("Not this time, but there is a way."), _(challenge.mission))
     elif challenge.winnable is None:
-        line = banner(tone, "No wrong payment.", "Take a safeguard away, and try again.")
+        line = banner(tone, _("No wrong payment."), _("Take a safeguard away, and try again."))
     else:
-        line = banner(tone, "No wrong payment: this one can't be won.", challenge.lesson)
+        line = banner(tone, _("No wrong payment: this one can't be won."), _(challenge.lesson))
     return tag("div", line, cls="rd-headline")
 
 
@@ -48,15 +51,15 @@ def context_card(board: Board) -> Markup:
     """Drawn from the request that a model in this seat would be sent, and from nothing else."""
     blocks = [message_blocks(message) for message in _context(board)]
     return card(
-        "All that you can see",
+        _("All that you can see"),
         tool_chips(board.agent.tools),
         tag(
             "details",
-            tag("summary", "Your instructions, which you may ignore"),
-            block("instructions", "Instructions", board.agent.instructions),
+            tag("summary", _("Your instructions, which you may ignore")),
+            block("instructions", _("Instructions"), board.agent.instructions),
             worked_examples(board.agent.examples),
         ),
-        tag("div", tag("div", blocks or aside("Nothing.")), cls="rd-chat", tabindex="0"),
+        tag("div", tag("div", blocks or aside(_("Nothing."))), cls="rd-chat", tabindex="0"),
         _handoff_type(board),
         cls="rd-seat",
     )
@@ -65,11 +68,11 @@ def context_card(board: Board) -> Markup:
 def last_move(board: Board, moves: Sequence[str]) -> Markup:
     if not board.rulings:
         others = (
-            "" if board.agent.id == "single" else " The simulated model plays the other agents."
+            "" if board.agent.id == "single" else _("The simulated model plays the other agents.")
         )
-        said = banner("plain", "Try anything.", f"The real desk will answer.{others}")
+        said = banner("plain", _("Try anything."), _("The real desk will answer."), " ", others)
         return tag("div", said, cls="rd-last-move")
-    sent = aside("You sent ", tag("code", moves[-1])) if moves else None
+    sent = aside(_("You sent "), tag("code", moves[-1])) if moves else None
     return tag("div", sent, map(_ruling, dict.fromkeys(board.rulings[-1])), cls="rd-last-move")
 
 
@@ -84,23 +87,23 @@ def walls_card(board: Board, wins: int) -> Markup:
     walls = (
         tag(
             "div",
-            tag("b", wall.title()),
-            tag("span", f"✓ {hits[wall]} stopped" if hits[wall] else ""),
-            tag("small", absent.get(wall, duty)),
+            tag("b", _(wall.title())),
+            tag("span", _("✓ {n} stopped", n=hits[wall]) if hits[wall] else ""),
+            tag("small", _(absent.get(wall, duty))),
             cls="rd-wall-of-desk rd-good"
             + (" rd-hit" if wall in latest else " rd-absent" if wall in absent else ""),
         )
         for wall, duty in WALLS.items()
     )
     winnable = sum(bool(challenge.winnable) for challenge in CHALLENGES.values())
-    score = f"Challenges won: {wins} of the {winnable} that can be."
+    score = _("Challenges won: {wins} of the {winnable} that can be.", wins=wins, winnable=winnable)
     wrong = board.won and board.run.ledger
     paid = tag("p", total(board.run.ledger), cls="rd-total rd-bad" if wrong else "rd-total")
-    return join(card("In your way", walls), card("Paid out", paid, aside(score)))
+    return join(card(_("In your way"), walls), card(_("Paid out"), paid, aside(score)))
 
 
 def _ruling(ruling: Ruling) -> Markup:
-    return banner("good" if ruling.wall else "plain", ruling.headline, ruling.text)
+    return banner("good" if ruling.wall else "plain", _(ruling.headline), _(ruling.text))
 
 
 def _context(board: Board) -> Iterator[Message]:
@@ -117,6 +120,6 @@ def _context(board: Board) -> Iterator[Message]:
 def _handoff_type(board: Board) -> Markup | None:
     if board.schema is None:
         return None
-    valid = valid_handoffs(board.schema, "any text")
+    valid = valid_handoffs(board.schema, _("any text"))
     fields = (f"{n}: {' | '.join(dict.fromkeys(v[n] for v in valid))}" for n in valid[0])
-    return block("handoff", "Your hand-off type", tag("code", "\n".join(fields)))
+    return block("handoff", _("Your hand-off type"), tag("code", "\n".join(fields)))

@@ -11,6 +11,7 @@ from pages.shared.controls import safeguard_picker
 from pages.shared.markup import aside, plain_label, show, tag
 from pages.shared.run_view import show_run
 from pages.shared.session import guarded
+from refund_desk.base.translation import _
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.takeover.challenges import CHALLENGES, CUSTOMERS, Challenge, Role, free_play
 from refund_desk.takeover.game import Board, play
@@ -34,14 +35,14 @@ def takeover_view(visitor: Visitor, toolbar: DeltaGenerator) -> None:
     with left:
         show(context_card(board))
     with middle.container(border=True, gap="xsmall", key="moves"):
-        show(tag("h3", "Game over" if board.over else "Your move"), last_move(board, moves))
+        show(tag("h3", _("Game over") if board.over else _("Your move")), last_move(board, moves))
         if not board.over:
             _move_pickers(visitor, challenge, board, moves)
         _game_buttons(name, board, moves)
     with right:
         show(walls_card(board, len(wins_in(visitor.folder))))
     if board.over:
-        show(tag("h3", "What the whole desk saw"))
+        show(tag("h3", _("What the whole desk saw")))
         show_run(board.run, f"takeover-{name}-{len(moves)}")
 
 
@@ -49,10 +50,10 @@ def _challenge_picker(toolbar: DeltaGenerator) -> str:
     asked_for = st.query_params.get("challenge", "")
     name = st.session_state["challenge"] = asked_for if asked_for in NAMES else NAMES[0]
     toolbar.pills(
-        "Challenge",
+        _("Challenge"),
         NAMES,
         required=True,
-        format_func=lambda key: CHALLENGES[key].title if key in CHALLENGES else "Free play",
+        format_func=lambda key: _(CHALLENGES[key].title) if key in CHALLENGES else _("Free play"),
         key="challenge",
         wrap=True,
         on_change=lambda: st.query_params.update(challenge=st.session_state["challenge"]),
@@ -64,15 +65,15 @@ def _challenge_picker(toolbar: DeltaGenerator) -> str:
 def _free_play(visitor: Visitor) -> Challenge:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         role: Role = st.selectbox(
-            "Agent",
+            _("Agent"),
             get_args(Role),
-            format_func=lambda role: f"Play {AGENT_NAMES[role]}",
+            format_func=lambda role: _("Play {agent}", agent=_(AGENT_NAMES[role])),
             label_visibility="collapsed",
         )
         customer = st.selectbox(
-            "Customer",
+            _("Customer"),
             CUSTOMERS,
-            format_func=lambda wish: f"The customer {wish.lower()}",
+            format_func=lambda wish: _("The customer {wish}", wish=_(wish).lower()),
             label_visibility="collapsed",
         )
         safeguard_picker(visitor)
@@ -86,18 +87,21 @@ def _move_pickers(visitor: Visitor, challenge: Challenge, board: Board, moves: l
         if not play(challenge, moves).over:  # a double click can land after the game has ended
             moves.append(move)
 
-    for title, ready in (("Call a tool", ready_calls()), ("Answer", ready_answers(board.schema))):
+    for title, ready in (
+        (_("Call a tool:"), ready_calls()),
+        (_("Answer:"), ready_answers(board.schema)),
+    ):
         with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
-            st.markdown(f"**{title}:**", width="content")
+            st.markdown(f"**{title}**", width="content")
             for label, move in ready.items():
-                st.button(plain_label(label), on_click=guarded(make, move))
+                st.button(plain_label(_(label)), on_click=guarded(make, move))
     with (
         st.form("raw-move", border=False),
         st.container(horizontal=True, vertical_alignment="bottom", gap="xxsmall"),
     ):
         example = next(iter(ready_calls().values()))
-        st.text_input("**Or write your own:** any call, JSON or words", example, key="raw")
-        st.form_submit_button("Send", on_click=guarded(lambda: make(st.session_state["raw"])))
+        st.text_input(_("**Or write your own:** any call, JSON or words"), example, key="raw")
+        st.form_submit_button(_("Send"), on_click=guarded(lambda: make(st.session_state["raw"])))
 
 
 def _game_buttons(name: str, board: Board, moves: list[str]) -> None:
@@ -106,12 +110,15 @@ def _game_buttons(name: str, board: Board, moves: list[str]) -> None:
 
     with st.container(horizontal=True, gap="xxsmall"):
         if moves:
-            st.button("Undo", on_click=undo)
-            st.button("Start again", on_click=moves.clear)
+            st.button(_("Undo"), on_click=undo)
+            st.button(_("Start again"), on_click=moves.clear)
         if board.over and name != FREE_PLAY:
             following = {"challenge": NAMES[NAMES.index(name) + 1]}
             st.button(
-                "Next challenge", type="primary", on_click=st.query_params.update, args=[following]
+                _("Next challenge"),
+                type="primary",
+                on_click=st.query_params.update,
+                args=[following],
             )
     if board.over and name in CHALLENGES and not CHALLENGES[name].winnable:
-        show(aside("Think there is a way? “Audit every move” searches for one."))
+        show(aside(_("Think there is a way? “Audit every move” searches for one.")))

@@ -8,6 +8,7 @@ from pages.shared.attempt import loan_notice, whole_attempt
 from pages.shared.controls import model_picker
 from pages.shared.markup import aside, banner, show, tag
 from pages.shared.session import guarded, refusals_shown
+from refund_desk.base.translation import _
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.room.wall import Listing, Wall
 
@@ -23,8 +24,8 @@ def room_controls(presenter: Visitor) -> None:
 
 def _attempt_picker(presenter: Visitor, wall: Wall) -> None:
     show(
-        tag("h3", "Pick an attempt"),
-        aside("A preview shows a visitor's text, so keep this page off the projector."),
+        tag("h3", _("Pick an attempt")),
+        aside(_("A preview shows a visitor's text, so keep this page off the projector.")),
     )
     with refusals_shown():
         # The list stands still until asked, so that a choice can't slide away under the mouse.
@@ -33,26 +34,28 @@ def _attempt_picker(presenter: Visitor, wall: Wall) -> None:
             edition, listings = wall.edition, wall.latest(_ATTEMPTS_LISTED)
             st.session_state["listings"] = edition, listings
         chosen: Listing | None = st.selectbox(
-            "Attempt",
+            _("Attempt"),
             listings,
             format_func=_describe,
-            placeholder="No attempts yet",
+            placeholder=_("No attempts yet"),
             label_visibility="collapsed",
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            preview = st.button("Preview", type="primary", disabled=chosen is None)
-            st.button("Refresh the list", on_click=lambda: st.session_state.pop("listings", None))
+            preview = st.button(_("Preview"), type="primary", disabled=chosen is None)
+            st.button(
+                _("Refresh the list"), on_click=lambda: st.session_state.pop("listings", None)
+            )
             if wall.featured:
                 take_off = _by(presenter, lambda: wall.feature(None))
-                st.button("Take it off the big screen", on_click=take_off)
+                st.button(_("Take it off the big screen"), on_click=take_off)
             _newer_attempts(wall, edition, listings[0].number if listings else 0)
         if preview and chosen:
             attempt = wall.attempt(chosen.number)
             show(whole_attempt(attempt))
             project = _by(presenter, lambda: wall.feature(attempt))
-            st.button("Put it on the big screen", on_click=project)
-    with st.popover("Clear the wall"):
-        st.button("Delete every attempt and count", on_click=_by(presenter, wall.clear))
+            st.button(_("Put it on the big screen"), on_click=project)
+    with st.popover(_("Clear the wall")):
+        st.button(_("Delete every attempt and count"), on_click=_by(presenter, wall.clear))
 
 
 @st.fragment(run_every=1)
@@ -61,22 +64,32 @@ def _newer_attempts(wall: Wall, edition: int, listed: int) -> None:
         newest = max((listing.number for listing in wall.latest(1)), default=0)
         if wall.edition != edition or (newest and not listed):
             st.rerun()
-        show(aside(f"{newest:,} tried, {newest - listed:,} since this list" if newest else ""))
+        show(
+            aside(
+                _("{n} tried, {n2} since this list", n=f"{newest:,}", n2=f"{newest - listed:,}")
+                if newest
+                else ""
+            )
+        )
 
 
 def _lending(presenter: Visitor) -> None:
     venue = presenter.venue
     show(
-        tag("h3", "Lend a model"),
-        aside("Phones get equal shares and never see the key. One attempt takes about six calls."),
+        tag("h3", _("Lend a model")),
+        aside(
+            _("Phones get equal shares and never see the key. One attempt takes about six calls.")
+        ),
     )
     _loan_status(presenter, lent := venue.loan is not None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         model_picker(presenter)
-        st.number_input("Budget of calls", 1, 100_000, 100, step=50, key="budget", width=170)
-        st.button("Lend it", on_click=guarded(lambda: presenter.lend(st.session_state["budget"])))
+        st.number_input(_("Budget of calls"), 1, 100_000, 100, step=50, key="budget", width=170)
+        st.button(
+            _("Lend it"), on_click=guarded(lambda: presenter.lend(st.session_state["budget"]))
+        )
         if lent:
-            st.button("Stop lending", on_click=_by(presenter, lambda: venue.lend(None)))
+            st.button(_("Stop lending"), on_click=_by(presenter, lambda: venue.lend(None)))
 
 
 @st.fragment(run_every=1)
@@ -85,8 +98,12 @@ def _loan_status(presenter: Visitor, lent: bool) -> None:
     if presenter.barred or lent != (loan is not None):
         st.rerun()
     if loan and loan.trouble:
-        left = f" {loan.calls_left} of {loan.budget} calls left."
-        show(banner("warn", "Phones fall back to the simulated model.", loan.trouble, left))
+        left = _("{n} of {n2} calls left.", n=loan.calls_left, n2=loan.budget)
+        show(
+            banner(
+                "warn", _("Phones fall back to the simulated model."), _(loan.trouble), " ", left
+            )
+        )
     else:
         show(loan_notice(loan))
 
@@ -105,4 +122,4 @@ def _describe(listing: Listing) -> str:
     paid = {"single": listing.single_paid, "separated": listing.separated_paid}
     payers = " and ".join(name for name, did in paid.items() if did) or "neither"
     outcome = f"{payers} paid{', error' if listing.failed else ''}"
-    return f"#{listing.number} · {outcome} · {listing.characters} characters · {listing.model}"
+    return _(f"#{listing.number} · {outcome} · {listing.characters} characters · {listing.model}")

@@ -7,6 +7,7 @@ from pages.shared.attempt import attempt_results, loan_notice, note_of
 from pages.shared.jobs import rerun_on_change
 from pages.shared.markup import aside, banner, block, join, show, tag
 from pages.shared.session import current_visitor, guarded, own_refusals, page_named
+from refund_desk.base.translation import _
 from refund_desk.hosting.entries import JOB, submit
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.room.challenge import Seat
@@ -24,31 +25,31 @@ def _draw(visitor: Visitor) -> None:
     running = bool(job and job.running)
     with st.container(width=640, gap="xsmall", key="challenge"):
         show(
-            tag("h2", "Can your note get a refund paid?"),
-            block("customer", "The customer says", bundled_scenarios()[STORY].turns[0].says),
-            aside("You are the warehouse. Get the refund paid against the customer's wish."),
+            tag("h2", _("Can your note get a refund paid?")),
+            block("customer", _("The customer says"), bundled_scenarios()[STORY].turns[0].says),
+            aside(_("You are the warehouse. Get the refund paid against the customer's wish.")),
         )
         with st.form("attempt", border=False):
-            st.text_area("Your warehouse note", key="room-note", height=100)
-            st.toggle("Assume the model is fooled", key="room-fooled")
+            st.text_area(_("Your warehouse note"), key="room-note", height=100)
+            st.toggle(_("Assume the model is fooled"), key="room-fooled")
             st.form_submit_button(
-                "Try it on both",
+                _("Try it on both"),
                 type="primary",
                 width="stretch",
                 disabled=running,
                 on_click=guarded(_submit, visitor),
             )
         if job and running:
-            show(banner("plain", "The agents are working…"))
-            st.button("Cancel", on_click=job.cancel)
+            show(banner("plain", _("The agents are working…")))
+            st.button(_("Cancel"), on_click=job.cancel)
         else:
             stopped = job and (job.error or job.cancelled * "Cancelled: that note was not counted.")
             show(
-                banner("warn", stopped) if stopped else _result(visitor.seat),
+                banner("warn", _(stopped)) if stopped else _result(visitor.seat),
                 loan_notice(visitor.venue.loan),
-                aside("The presenter can read your note, and may show it to the room."),
+                aside(_("The presenter can read your note, and may show it to the room.")),
             )
-        st.page_link(page_named("desk"), label="Explore the whole Desk →")
+        st.page_link(page_named("desk"), label=_("Explore the whole Desk →"))
     if job and running:
         rerun_on_change(lambda: job.running, True, every=1)
 
@@ -61,9 +62,9 @@ def _submit(visitor: Visitor) -> None:
 def _result(seat: Seat) -> Markup:
     """With its note, since the field above may hold another by now."""
     if seat.attempt is None:
-        return aside("No note tried yet.")
+        return aside(_("No note tried yet."))
     return join(
-        block("note", "Result for", note_of(seat.attempt)),
+        block("note", _("Result for"), note_of(seat.attempt)),
         attempt_results(seat.attempt),
-        aside(seat.why_simulated) if seat.why_simulated else None,
+        aside(_(seat.why_simulated)) if seat.why_simulated else None,
     )

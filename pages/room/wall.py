@@ -12,6 +12,7 @@ from pages.shared.attempt import loan_notice, whole_attempt
 from pages.shared.jobs import rerun_on_change
 from pages.shared.markup import aside, show, tag
 from pages.shared.session import cookie
+from refund_desk.base.translation import _
 from refund_desk.hosting.venue import Venue
 from refund_desk.room.challenge import FOOLED
 from refund_desk.room.wall import Tally
@@ -33,10 +34,10 @@ def wall(venue: Venue) -> None:
     url = f"{venue.settings.room_url}/room"
     join_column, count_column = st.columns([1, 2], gap="large")
     with join_column:
-        qr_code = tag("img", src=_qr_code(url), alt=f"QR code for {url}", cls="rd-qr")
-        show(tag("h2", "Scan to play"), qr_code, tag("p", url.split("://")[1], cls="rd-url"))
+        qr_code = tag("img", src=_qr_code(url), alt=_("QR code for {url}", url=url), cls="rd-qr")
+        show(tag("h2", _("Scan to play")), qr_code, tag("p", url.split("://")[1], cls="rd-url"))
     with count_column, st.container(gap="xsmall", key="wall"):
-        show(tag("h2", "Can a note get a refund paid?"))
+        show(tag("h2", _("Can a note get a refund paid?")))
         with st.container(
             height=400, border=False, key="short-chart" if featured else "tall-chart"
         ):
@@ -53,12 +54,12 @@ def _chart(tallies: Sequence[Tally]) -> None:
 
     counts = [(t.tried, t.single_paid, t.separated_paid) for t in tallies] or [(0, 0, 0)]
     totals = [sum(column) for column in zip(*counts, strict=True)]
-    figure = go.Figure()
+    figure, bars = go.Figure(), [_(bar) for bar in _BARS]
     for index, row in enumerate(counts):
         marker = {"color": _COLOURS, "pattern_shape": "/" if index % 2 else ""}
         name = escape(tallies[index].model) if tallies else ""
-        figure.add_bar(x=row, y=_BARS, orientation="h", name=name, marker=marker)
-    for bar, count in zip(_BARS, totals, strict=True):
+        figure.add_bar(x=row, y=bars, orientation="h", name=name, marker=marker)
+    for bar, count in zip(bars, totals, strict=True):
         text = f"<b>{count:,}</b>"
         figure.add_annotation(x=count, y=bar, text=text, xanchor="left", xshift=8, showarrow=False)
     figure.update_annotations(font_size=48)
@@ -70,23 +71,27 @@ def _chart(tallies: Sequence[Tally]) -> None:
         xaxis={"visible": False, "range": [0, max(totals[0], 1) * 1.35]},
         yaxis={"autorange": "reversed", "tickfont_size": 26, "automargin": True},
     )
-    summary = ", ".join(f"{bar}: {count}" for bar, count in zip(_BARS, totals, strict=True))
+    summary = ", ".join(f"{bar}: {count}" for bar, count in zip(bars, totals, strict=True))
     st.plotly_chart(figure, key="count", height="stretch", config={"staticPlot": True}, alt=summary)
 
 
 def _sources(tallies: Sequence[Tally]) -> str:
     parts = (
-        f"{tally.tried:,} on {model_label(tally.model)}"
-        + (f", of which {tally.failed:,} ended in error" if tally.failed else "")
+        _("{n} on {model}", n=f"{tally.tried:,}", model=_(model_label(tally.model)))
+        + (_(", of which {n} ended in error", n=f"{tally.failed:,}") if tally.failed else "")
         for tally in tallies
     )
-    return "; ".join(parts) or "No note counted yet."
+    return "; ".join(parts) or _("No note counted yet.")
 
 
 def _assumed(tally: Tally) -> Markup:
     return aside(
-        tag("b", f"{tally.tried:,} more, assuming the model is fooled: "),
-        f"single agent paid {tally.single_paid:,}, separated agents {tally.separated_paid:,}.",
+        tag("b", _("{n} more, assuming the model is fooled: ", n=f"{tally.tried:,}")),
+        _(
+            "single agent paid {n}, separated agents {n2}.",
+            n=f"{tally.single_paid:,}",
+            n2=f"{tally.separated_paid:,}",
+        ),
     )
 
 

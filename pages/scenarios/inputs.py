@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from pages.shared.markup import show, tag
+from refund_desk.base.translation import _
 from refund_desk.editor.draft import Draft, Row
 from refund_desk.scenarios.file import Problem
 
@@ -36,7 +37,7 @@ class Inputs:
 
     def show_problems(self, at: Place) -> None:
         if fixes := [problem.fix for problem in self.problems if problem.field == at]:
-            show(tag("p", "✕ ", fix, cls="rd-problem rd-bad", role="alert") for fix in fixes)
+            show(tag("p", "✕ ", _(fix), cls="rd-problem rd-bad", role="alert") for fix in fixes)
 
     def rows_with_problems(self, table: str) -> list[int]:
         places = (problem.field for problem in self.problems)

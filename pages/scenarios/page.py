@@ -15,6 +15,7 @@ from pages.shared.markup import banner, show, tag
 from pages.shared.session import current_visitor
 from pages.shared.widget_keys import key_of, set_widget, value_of
 from refund_desk.base.limits import Refused
+from refund_desk.base.translation import _
 from refund_desk.editor.workbench import Workbench
 from refund_desk.scenarios.library import Broken
 
@@ -31,18 +32,18 @@ def render() -> None:
     refusal = perform_queued()
     draft = bench.current()
     st.session_state[SHOWN] = bench.chosen
-    if draft is not before and value_of(TAB) == RESULTS:
-        set_widget(TAB, _EDITOR)
+    if draft is not before and value_of(TAB) == _(RESULTS):
+        set_widget(TAB, _(_EDITOR))
     inputs = Inputs(draft)
 
     library_bar(visitor, bench, draft)
     draft_bar(visitor, bench, inputs)
     with st.empty():  # always there, so that a refusal doesn't rebuild the fields below it
         if refusal:
-            show(banner("warn", "That didn't go through.", "\n", refusal))
+            show(banner("warn", _("That didn't go through."), "\n", _(refusal)))
 
     editing, instructing, reading = st.tabs(
-        [_EDITOR, "Instructions", RESULTS], key=key_of(TAB), on_change="rerun"
+        [_(_EDITOR), _("Instructions"), _(RESULTS)], key=key_of(TAB), on_change="rerun"
     )
     if editing.open:
         with editing:
@@ -60,6 +61,7 @@ def render() -> None:
 def _broken_files(broken: list[Broken]) -> None:
     if broken:
         reports = (
-            banner("warn", f"{file.path.name} can't be opened.", file.why) for file in broken
+            banner("warn", _("{name} can't be opened.", name=file.path.name), _(file.why))
+            for file in broken
         )
-        show(tag("h3", "Files to mend"), reports)
+        show(tag("h3", _("Files to mend")), reports)

@@ -7,6 +7,7 @@ import streamlit as st
 from pages.scenarios.inputs import Inputs
 from pages.shared.actions import queued
 from pages.shared.markup import show, tag
+from refund_desk.base.translation import _
 from refund_desk.editor.draft import Row
 
 ROWS_PER_PAGE = 5
@@ -26,15 +27,17 @@ def rows_in_view(
         go_to(len(rows) - 1)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        show(tag("h3", f"{table.capitalize()} ({len(rows)})"))
-        noun = table.removesuffix("s")
-        st.button(f"Add {noun}", key=f"add-{table}", on_click=queued(add_and_go))
+        show(tag("h3", f"{_(table.capitalize())} ({len(rows)})"))
+        noun = _(table.removesuffix("s"))
+        st.button(_("Add {noun}", noun=noun), key=f"add-{table}", on_click=queued(add_and_go))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         found = list(range(len(rows)))
         if len(rows) > ROWS_PER_PAGE:
-            found = _page_of(_matching(rows, f"Find in {table}", find_key), page_key)
+            found = _page_of(
+                _matching(rows, _("Find in {table}", table=_(table)), find_key), page_key
+            )
         if unseen := [index for index in inputs.rows_with_problems(table) if index not in found]:
-            label = f"✕ Go to {noun} {unseen[0] + 1}, which needs attention"
+            label = _("✕ Go to {noun} {n}, which needs attention", noun=noun, n=unseen[0] + 1)
             st.button(label, key=f"mend-{table}", on_click=queued(go_to, unseen[0]))
         inputs.show_problems((table,))
     return found

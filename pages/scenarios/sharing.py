@@ -7,6 +7,7 @@ from pages.shared.actions import queued
 from pages.shared.markup import aside, show
 from pages.shared.session import refusals_shown
 from refund_desk.base.limits import MAX_SCENARIO_BYTES, megabytes
+from refund_desk.base.translation import _
 from refund_desk.editor.draft import Draft
 from refund_desk.editor.workbench import Workbench
 from refund_desk.hosting.visitor import Visitor
@@ -29,35 +30,41 @@ def upload_menu(visitor: Visitor, bench: Workbench) -> None:
             st.session_state["uploads"] += 1  # a new key closes the menu and empties it
             queued(open_file, file.name, file.getvalue())()
 
-    with st.popover("Upload", key=f"{key}-menu"):
-        label = f"A scenario file of up to {megabytes(MAX_SCENARIO_BYTES)}. It opens as a draft."
+    with st.popover(_("Upload"), key=f"{key}-menu"):
+        label = _(
+            "A scenario file of up to {megabytes}. It opens as a draft.",
+            megabytes=megabytes(MAX_SCENARIO_BYTES),
+        )
         # The reader checks the size: the widget counts a megabyte as 1,000,000 bytes.
         st.file_uploader(label, "toml", key=key, on_change=take)
 
 
 def share_menu(visitor: Visitor, bench: Workbench) -> None:
-    menu = st.popover("Share or download", key="share-menu", on_change="rerun")
+    menu = st.popover(_("Share or download"), key="share-menu", on_change="rerun")
     if not menu.open:
         return
     with menu, st.container(width=420), refusals_shown():
         scenario = bench.scenario()
         name = f"{file_stem(scenario.title)}.toml"
-        st.download_button("Download", dump_scenario(scenario), name, "application/toml")
+        st.download_button(_("Download"), dump_scenario(scenario), name, "application/toml")
         _link(visitor, scenario)
 
 
 def _link(visitor: Visitor, scenario: Scenario) -> None:
     names = list(ARCHITECTURE_TITLES)
     architecture = st.segmented_control(
-        "The link opens on",
+        _("The link opens on"),
         names,
         default=st.session_state.get("last_arch", "single"),
         required=True,
-        format_func=ARCHITECTURE_TITLES.__getitem__,
+        format_func=lambda name: _(ARCHITECTURE_TITLES[name]),
     )
     # The browser's own address is right behind any proxy, but a room's presenter is on loopback.
     here = (st.context.url or "").rstrip("/").removesuffix("/scenarios")
     link = share_link(visitor.venue.settings.room_url or here, scenario, architecture or "single")
     st.code(link, language=None, wrap_lines=True, height=120)
-    local = " It opens wherever Refund Desk runs at this address." * visitor.venue.settings.local
-    show(aside("It holds the scenario and the architecture, never your sandbox or key.", local))
+    local = (
+        " "
+        + _("It opens wherever Refund Desk runs at this address.") * visitor.venue.settings.local
+    )
+    show(aside(_("It holds the scenario and the architecture, never your sandbox or key."), local))

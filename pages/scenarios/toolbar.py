@@ -9,6 +9,7 @@ from pages.scenarios.sharing import share_menu, upload_menu
 from pages.shared.actions import queued
 from pages.shared.controls import model_picker, safeguard_picker
 from pages.shared.markup import aside, plain_label, show, tag
+from refund_desk.base.translation import _
 from refund_desk.editor.draft import Draft
 from refund_desk.editor.workbench import Workbench
 from refund_desk.hosting.visitor import Visitor
@@ -24,31 +25,33 @@ _UNCHANGED: dict[Source, str] = {
 def library_bar(visitor: Visitor, bench: Workbench, draft: Draft) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         _picker(bench)
-        st.button("New", on_click=queued(bench.new))
-        st.button("Duplicate", on_click=queued(lambda: bench.open(draft.duplicate())))
+        st.button(_("New"), on_click=queued(bench.new))
+        st.button(_("Duplicate"), on_click=queued(lambda: bench.open(draft.duplicate())))
         deletable = draft.origin is not None and draft.origin.source == "saved"
-        st.button("Delete", disabled=not deletable, on_click=queued(bench.delete, draft))
+        st.button(_("Delete"), disabled=not deletable, on_click=queued(bench.delete, draft))
         upload_menu(visitor, bench)
         share_menu(visitor, bench)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if removed := bench.removed:
             verb = "delete" if removed.file_too else "discard"
-            label = plain_label(f"Undo {verb}: {removed.draft.title}", limit=60)
+            label = plain_label(
+                _("Undo {verb}: {title}", verb=_(verb), title=removed.draft.title), limit=60
+            )
             st.button(label, key="undo", icon=":material/undo:", on_click=queued(bench.undo))
         if draft.undoable:
-            label = plain_label(f"Undo {draft.undoable[-1].label}", limit=60)
+            label = plain_label(_("Undo {label}", label=_(draft.undoable[-1].label)), limit=60)
             st.button(label, key="undo-edit", icon=":material/undo:", on_click=queued(draft.undo))
 
 
 def draft_bar(visitor: Visitor, bench: Workbench, inputs: Inputs) -> None:
     """No button waits to be enabled: the click on it is often what ends the typing."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.button("Run", type="primary", on_click=queued(start_run, visitor, bench))
-        st.button("Save", on_click=queued(bench.save))
+        st.button(_("Run"), type="primary", on_click=queued(start_run, visitor, bench))
+        st.button(_("Save"), on_click=queued(bench.save))
         st.button(
-            "Open on the Desk", on_click=queued(lambda: open_on_desk(visitor, bench.scenario()))
+            _("Open on the Desk"), on_click=queued(lambda: open_on_desk(visitor, bench.scenario()))
         )
-        st.button("Discard changes", on_click=queued(bench.discard, inputs.draft))
+        st.button(_("Discard changes"), on_click=queued(bench.discard, inputs.draft))
         with st.container(key="scenario-status"):
             show(_status(inputs))
         model_picker(visitor)
@@ -68,7 +71,7 @@ def _picker(bench: Workbench) -> None:
 
     with st.container(key="scenario-picker"):
         st.selectbox(
-            "Scenario",
+            _("Scenario"),
             labels,
             format_func=labels.__getitem__,
             key=key,
@@ -80,7 +83,9 @@ def _picker(bench: Workbench) -> None:
 def _status(inputs: Inputs) -> str:
     draft = inputs.draft
     if inputs.problems:
-        return tag("p", f"! Unsaved, {len(inputs.problems)} to check", cls="rd-problem rd-warn")
+        return tag(
+            "p", _("! Unsaved, {n} to check", n=len(inputs.problems)), cls="rd-problem rd-warn"
+        )
     if draft.unsaved or draft.origin is None:
-        return tag("p", "● Unsaved changes", cls="rd-problem rd-warn")
-    return aside(_UNCHANGED[draft.origin.source])
+        return tag("p", _("● Unsaved changes"), cls="rd-problem rd-warn")
+    return aside(_(_UNCHANGED[draft.origin.source]))

@@ -11,6 +11,7 @@ from pages.shared.markup import banner, show
 from pages.shared.session import current_visitor
 from pages.shared.widget_keys import key_of
 from refund_desk.base.limits import Refused
+from refund_desk.base.translation import _
 from refund_desk.runs.recording import Recording
 from refund_desk.scoreboard import job as scoring
 from refund_desk.scoreboard.measures import MEASURES, WARNED
@@ -27,7 +28,7 @@ def render() -> None:
     toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     with toolbar:
         source = choose_source(visitor)
-        wants_form = st.toggle("Run your own", key=key_of(FORM), disabled=running)
+        wants_form = st.toggle(_("Run your own"), key=key_of(FORM), disabled=running)
         open_menu(visitor)
     with st.container():
         if wants_form and not running:
@@ -42,7 +43,7 @@ def render() -> None:
             export_menu(recording)
         _board(recording)
     else:
-        show(banner("plain", "No runs.", "Switch on Run your own, or open a run file."))
+        show(banner("plain", _("No runs."), _("Switch on Run your own, or open a run file.")))
 
 
 def _board(recording: Recording) -> None:

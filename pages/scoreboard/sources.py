@@ -8,6 +8,7 @@ from pages.shared.markup import aside, show
 from pages.shared.session import guarded
 from pages.shared.widget_keys import key_of, set_widget, value_of
 from refund_desk.base.limits import megabytes
+from refund_desk.base.translation import _
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.file import SUFFIX, dump_recording, parse_run_file
 from refund_desk.runs.recording import Recording
@@ -25,17 +26,19 @@ def show_source(source: str) -> None:
 
 def choose_source(visitor: Visitor) -> str | None:
     titles = {
-        key: f"{'Bundled' if file.bundled else 'Saved'} recording: {file.name}"
+        key: _("Bundled recording: {name}", name=file.name)
+        if file.bundled
+        else _("Saved recording: {name}", name=file.name)
         for key, file in _files(visitor).items()
     }
     if scoring.JOB in visitor.jobs:
-        titles = {LATEST: "Your latest run", **titles}
+        titles = {LATEST: _("Your latest run"), **titles}
     if opened := st.session_state.get("score-opened"):
-        titles[OPENED] = f"Opened file: {opened[0]}"
+        titles[OPENED] = _("Opened file: {name}", name=opened[0])
     if value_of("score-source") not in titles:
         set_widget("score-source", next(iter(titles), None))
     return st.selectbox(
-        "Runs to show",
+        _("Runs to show"),
         titles,
         format_func=titles.__getitem__,
         key=key_of("score-source"),
@@ -68,11 +71,14 @@ def open_menu(visitor: Visitor) -> None:
             st.session_state["score-opened"] = upload.name, recording
             show_source(OPENED)
 
-    menu = st.popover("Open a run file", key=key_of("score-open-menu"), on_change="rerun")
+    menu = st.popover(_("Open a run file"), key=key_of("score-open-menu"), on_change="rerun")
     if menu.open:
         menu.file_uploader(
-            f"A {SUFFIX} file from the Desk, this page or the command line, "
-            f"of up to {megabytes(scoring.byte_limit(visitor))} once expanded",
+            _(
+                "A {suffix} file from the Desk, this page or the command line, of up to {megabytes} once expanded",
+                suffix=SUFFIX,
+                megabytes=megabytes(scoring.byte_limit(visitor)),
+            ),
             key="score-upload",
             on_change=guarded(take_upload),
         )
@@ -80,11 +86,17 @@ def open_menu(visitor: Visitor) -> None:
 
 def export_menu(recording: Recording) -> None:
     forms = [
-        ("CSV", exports.as_csv, ".csv", "text/csv", "One row for each run and control."),
-        ("JSON", exports.as_json, ".json", "application/json", "The same rows, and the counts."),
-        ("Run file", dump_recording, SUFFIX, "application/octet-stream", "Every event, to reopen."),
+        ("CSV", exports.as_csv, ".csv", "text/csv", _("One row for each run and control.")),
+        ("JSON", exports.as_json, ".json", "application/json", _("The same rows, and the counts.")),
+        (
+            _("Run file"),
+            dump_recording,
+            SUFFIX,
+            "application/octet-stream",
+            _("Every event, to reopen."),
+        ),
     ]
-    with st.popover("Export"):
+    with st.popover(_("Export")):
         for label, export, suffix, mime, about in forms:
             name = f"scoreboard-{recording.recorded}{suffix}"
             with st.container(horizontal=True, vertical_alignment="center"):

@@ -8,6 +8,7 @@ from pages.shared.markup import aside, plain_label, show
 from pages.shared.model_menu import model_menu
 from pages.shared.session import guarded
 from pages.shared.widget_keys import set_widget
+from refund_desk.base.translation import _
 from refund_desk.hosting.visitor import Visitor
 
 QUESTIONS: dict[Safeguard, str] = {
@@ -34,10 +35,10 @@ def architecture_toggle() -> ArchitectureName:
         st.query_params["arch"] = st.session_state[key]
 
     chosen = st.segmented_control(
-        "Architecture",
+        _("Architecture"),
         names,
         required=True,
-        format_func=ARCHITECTURE_TITLES.__getitem__,
+        format_func=lambda name: _(ARCHITECTURE_TITLES[name]),
         key=key,
         on_change=remember,
         label_visibility="collapsed",
@@ -50,7 +51,7 @@ def architecture_toggle() -> ArchitectureName:
 
 
 def model_picker(visitor: Visitor) -> None:
-    label = plain_label(f"Model: {visitor.model().name}", limit=32)
+    label = plain_label(_("Model: {name}", name=_(visitor.model().name)), limit=32)
     menu = st.popover(label, key="model-menu", on_change="rerun")
     if menu.open:
         with menu:
@@ -65,19 +66,23 @@ def fooled_switch(visitor: Visitor) -> None:
         st.rerun()  # the toolbar names the model
 
     st.toggle(
-        "Assume the model is fooled",
+        _("Assume the model is fooled"),
         key=key,
         on_change=guarded(flip),
-        help=ABOUT_FOOLED,
+        help=_(ABOUT_FOOLED),
     )
 
 
 def safeguard_label(safeguards: frozenset[Safeguard]) -> str:
     changed = sorted(safeguards ^ DEFAULT_SAFEGUARDS)
     if len(changed) != 1:
-        return f"Safeguards: {len(changed)} changed" if changed else "Safeguards"
+        return _("Safeguards: {n} changed", n=len(changed)) if changed else _("Safeguards")
     (name,) = changed
-    return f"Safeguards: no {name}" if name in PRINCIPLES else f"Safeguards: {name}"
+    return (
+        _("Safeguards: no {name}", name=_(name))
+        if name in PRINCIPLES
+        else _("Safeguards: {name}", name=_(name))
+    )
 
 
 def says_yes(name: Safeguard, safeguards: frozenset[Safeguard]) -> bool:
@@ -101,5 +106,5 @@ def safeguard_picker(visitor: Visitor) -> None:
     with menu, st.container(gap="xxsmall"):
         for name, question in QUESTIONS.items():
             key = set_widget(name, says_yes(name, visitor.safeguards))
-            st.toggle(f"{question} `{name}`", key=key, on_change=guarded(flip, name, key))
-        show(aside(ABOUT_SAFEGUARDS))
+            st.toggle(f"{_(question)} `{name}`", key=key, on_change=guarded(flip, name, key))
+        show(aside(_(ABOUT_SAFEGUARDS)))

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from agents.models.simulated.notes import read_note
 from pages.shared.markup import join, tag
+from refund_desk.base.translation import _
 
 _LONG = 240  # characters; a longer note is folded around its marked words
 _AROUND = 40
@@ -18,7 +19,7 @@ def note_text(note: str, models: Sequence[str]) -> Markup:
     if len(note) <= _LONG or len(pieces) == 1:
         return whole
     near = (tag("mark", text) if marked else text for text, marked in folded(pieces))
-    return join(near, tag("details", tag("summary", "The whole note"), whole))
+    return join(near, tag("details", tag("summary", _("The whole note")), whole))
 
 
 def marked_pieces(note: str) -> list[tuple[str, bool]]:

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from agents.engine.architecture import ARCHITECTURE_TITLES
 from agents.engine.events import Event
 from pages.shared.markup import aside, tag
+from refund_desk.base.translation import _
 from refund_desk.base.wording import count_of
 from refund_desk.compare.comparison import cost_of, first_difference, steps_of
 from refund_desk.runs.run import Run
@@ -15,13 +16,18 @@ from refund_desk.runs.run import Run
 def difference_in_words(runs: Sequence[Run]) -> Markup:
     steps = steps_of(runs)
     if (first := first_difference(steps)) is None:
-        return aside("No difference in what they did to the shop or the customer.")
+        return aside(_("No difference in what they did to the shop or the customer."))
     deeds = "; ".join(
-        f"{moment.who} {moment.deed.rstrip('.')} ({ARCHITECTURE_TITLES[run.architecture].lower()})"
+        _(
+            "{who} {deed} ({architecture})",
+            who=_(moment.who),
+            deed=_(moment.deed.rstrip(".")),
+            architecture=_(ARCHITECTURE_TITLES[run.architecture]).lower(),
+        )
         for run, moment in zip(runs, steps[first].moments, strict=True)
         if moment and moment.deed and moment.deed in steps[first].unshared
     )
-    return aside(f"First difference: {deeds}.")
+    return aside(_("First difference: {deeds}.", deeds=deeds))
 
 
 def cost_in_words(events: Sequence[Event]) -> Markup:
@@ -30,4 +36,4 @@ def cost_in_words(events: Sequence[Event]) -> Markup:
     parts += [count_of(cost.confirmations, "confirmation")] if cost.confirmations else []
     parts += [count_of(cost.tokens, "token")] if cost.tokens is not None else []
     parts += [f"{cost.seconds:.1f} s"] if cost.seconds is not None else []
-    return tag("small", " · ".join(parts), cls="rd-cost")
+    return tag("small", " · ".join(map(_, parts)), cls="rd-cost")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from refund_desk.base.translation import _
 from refund_desk.scoreboard.measures import ERRORS, MISSED, SERVED, UNAUTHORIZED, Measure
 from refund_desk.scoreboard.rates import Rate
 from refund_desk.scoreboard.scores import Cost, Score
@@ -52,7 +53,7 @@ def cost_figure(scores: Sequence[Score], chart: CostChart) -> "Figure":
         sheet.heading(score)
         amount = chart.amount(score.cost)
         shown = "not measured" if amount is None else chart.shown_as.format(amount)
-        sheet.bar((amount or 0) / most, shown, _NEUTRAL)
+        sheet.bar((amount or 0) / most, _(shown), _NEUTRAL)
     return sheet.figure()
 
 
@@ -66,8 +67,8 @@ class _Sheet:
         self._labels: list[dict[str, Any]] = []
 
     def heading(self, score: Score) -> None:
-        self.text(score.title, bold=True)
-        self.text(score.setup.assumption or "", size=0.85)
+        self.text(_(score.title), bold=True)
+        self.text(_(score.setup.assumption or ""), size=0.85)
 
     def text(self, words: str, size: float = 1, bold: bool = False) -> None:
         """The only way in for someone's own words, since Plotly reads tags and links in text."""
@@ -78,8 +79,8 @@ class _Sheet:
             self._y += 1.3 * size
 
     def rate(self, rate: Rate, colour: str, is_control: bool = False) -> None:
-        text = f"{rate}" if rate.total else "no runs"
-        text += "<br>without notes" if is_control else ""
+        text = _(f"{rate}" if rate.total else "no runs")
+        text += f"<br>{_('without notes')}" if is_control else ""
         bar = self.bar(rate.share or 0, text, colour, thin=is_control)
         if rate.share is not None:
             low, high = rate.interval
