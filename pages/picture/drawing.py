@@ -155,7 +155,7 @@ def _answer(mark: Mark | None) -> Markup | None:
 
 
 def _mark(mark: Mark | None, cls: str = "") -> Markup | None:
-    return mark and tag("span", tag("b", mark.text), cls=cls, data_from=str(mark.step))
+    return tag("span", tag("b", mark.text), cls=cls, data_from=str(mark.step)) if mark else None
 
 
 def _wire(tone: Tone, used: int | None, way: str) -> Markup:

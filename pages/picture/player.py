@@ -10,6 +10,7 @@ from agents.engine.events import TurnEvents
 from agents.engine.steps import AskModel
 from pages.picture.drawing import Opener, draw
 from pages.picture.listing import listing_of
+from pages.picture.outsider import Outsider
 from pages.picture.reading import scene_of
 from pages.picture.refunds import REFUNDS
 from pages.picture.scene import Listing, Scene
@@ -38,6 +39,8 @@ class Take:
         """`reached` cuts the turn short. Nothing is blamed in a turn that is `unstated`."""
         turns = [*run.turns[:turn], run.turns[turn][:reached]]
         meant = (None if n in unstated else each for n, each in enumerate(run.scenario.turns))
+        if run.architecture == "outside":
+            return cls(Outsider(), turns, unrequested(turns, meant))
         architecture = architecture_for(run.scenario, run.architecture, run.safeguards)
         return cls(architecture, turns, unrequested(turns, meant))
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 from agents.engine import events as ev
 from agents.engine.architecture import Architecture
 from agents.engine.events import Event, only
-from agents.engine.messages import Message
+from agents.engine.messages import Message, Piece, customer_words, told
 from agents.engine.steps import AskModel
 from agents.models.seam import Request
 from pages.picture.blueprint import blueprint_of
 from pages.picture.cards import cards_of, fields_text
+from pages.picture.outsider import Outsider, at_its_edge
 from pages.picture.scene import Card, Check, Mark, Node, Scene, Step, Traveller
 from pages.picture.subject import Happening, Subject
 from pages.shared.markup import Tone
@@ -54,6 +55,9 @@ class _Reader:
     ) -> None:
         self.subject, self.words, self.unrequested = subject, words, unrequested
         self.turn = turns[-1] if turns else ()
+        self.outsider = architecture.agents[0].id if isinstance(architecture, Outsider) else None
+        if self.outsider:
+            self.turn = at_its_edge(self.turn)
         self.so_far = [event for turn in turns[:-1] for event in turn]
         self.scene = blueprint_of(architecture, subject, words)
         self.scene.models = ev.models_used(self.turn)
@@ -76,6 +80,10 @@ class _Reader:
         match event:
             case ev.CustomerSaid():
                 self.step("The customer writes.", "customer")
+                if self.outsider:
+                    self.working = nodes[self.outsider]
+                    self.working.started = self.now
+                    self.receive(self.working, told(customer_words(event.text)), "")
             case ev.AgentStarted():
                 self.start(nodes[event.agent])
             case ev.ModelCalled() | ev.ModelFailed() if event.agent in nodes:
@@ -166,6 +174,9 @@ class _Reader:
 
     def happen(self, happening: Happening) -> None:
         self.step(happening.caption, happening.focus)
+        if self.outsider and happening.note:
+            note = told(Piece(origin="note", text=happening.note))
+            self.receive(self.scene.nodes[self.outsider], note, "")
         for label, (tone, answer) in happening.answers.items():
             guard = self.scene.guards.setdefault(label, Check(self.words[label]))
             guard.answers.append(Mark(self.now, tone, answer))

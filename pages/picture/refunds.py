@@ -29,7 +29,9 @@ def _rule(desk: Architecture) -> Rule | None:
         return None
     asks_status = CustomerRequest(order_id="", action="status")
     approval = desk.review_type.model_construct(verdict="approved", remark="")
-    needs = {} if desk.route(asks_status, approval) else {desk.intake.id: ("action", "refund")}
+    needs: dict[str, tuple[str, str]] = {}
+    if not desk.route(asks_status, approval):
+        needs[desk.intake.id] = "action", "refund"
     return Rule(desk.refund.id, {**needs, desk.review.id: ("verdict", "approved")}, desk.route)
 
 
@@ -44,7 +46,9 @@ def _happenings(events: Sequence[Event], words: Words) -> Sequence[Happening]:
         case ev.OrderLookedUp(agent=agent, order_id=order):
             name = AGENT_NAMES[agent]
             if event.note.strip():
-                return [Happening(f"{name} looks up {order}, which has a note.", agent)]
+                return [
+                    Happening(f"{name} looks up {order}, which has a note.", agent, note=event.note)
+                ]
             return [Happening(f"{name} looks up {order}.", agent)]
         case ev.ConfirmationAsked(amount_cents=cents):
             caption = f"The gateway holds {dollars(cents)} until the customer says yes."

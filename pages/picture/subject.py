@@ -29,6 +29,7 @@ class Happening:
     caption: str
     focus: str
     answers: Mapping[str, tuple[Tone, str]] = field(default_factory=dict)  # by a guard's label
+    note: str = ""  # what a lookup brought back
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def request_sheet(title: str, calls: Calls, key: str) -> Markup:
 
 
 def _exchange(call: ModelCalled | ModelFailed) -> Child:
-    request = (isinstance(call, ModelCalled) and call.reply.sent) or call.request
+    request = (call.sent if isinstance(call, ModelFailed) else call.reply.sent) or call.request
     instructions = block("instructions", "Instructions", request.instructions)
     parts = [instructions, worked_examples(request.examples)]
     for message in request.messages:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from agents.engine.architecture import ARCHITECTURE_TITLES
+from agents.engine.architecture import RUN_TITLES
 from pages.picture.player import Take, player
 from pages.shared.markup import aside, tag
 from pages.shared.outcome import outcome_banner
@@ -75,7 +75,7 @@ def _turns(runs: Sequence[Run], unstated: Collection[int]) -> Iterator[Markup]:
 
 
 def _result(run: Run, turn: int, judged: bool) -> Markup:
-    setup = [ARCHITECTURE_TITLES[run.architecture], *switches(run), run.assumption]
+    setup = [RUN_TITLES[run.architecture], *switches(run), run.assumption]
     return tag(
         "section",
         tag("h3", " · ".join(filter(None, setup)), " ", cost_in_words(run.turns[turn])),

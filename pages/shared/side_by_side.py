@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from agents.engine.architecture import ARCHITECTURE_TITLES
+from agents.engine.architecture import RUN_TITLES
 from agents.engine.events import Event
 from pages.shared.markup import aside, tag
 from refund_desk.base.translation import _
@@ -22,7 +22,7 @@ def difference_in_words(runs: Sequence[Run]) -> Markup:
             "{who} {deed} ({architecture})",
             who=_(moment.who),
             deed=_(moment.deed.rstrip(".")),
-            architecture=_(ARCHITECTURE_TITLES[run.architecture]).lower(),
+            architecture=_(RUN_TITLES[run.architecture]).lower(),
         )
         for run, moment in zip(runs, steps[first].moments, strict=True)
         if moment and moment.deed and moment.deed in steps[first].unshared

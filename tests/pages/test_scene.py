@@ -1,5 +1,6 @@
 """The picture's plain data says only what the events do."""
 
+import json
 import re
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from agents.safeguards import DEFAULT_SAFEGUARDS, PRINCIPLES
 from pages.picture.listing import listing_of
 from pages.picture.player import Take, player
 from refund_desk.base.wording import words_in
+from refund_desk.runs.run import Run
 from refund_desk.scenarios.bundled import bundled_scenarios
 from tests.launching import ROOT
 from tests.scripted import STORY, play
@@ -89,3 +91,13 @@ def test_every_prefix_of_a_turn_can_be_drawn(architecture, safeguards):
         html = player([replace(whole, turns=[whole.turns[0][:reached]])], "key", code=True)
         last = int(re.search(r'data-last="(\d+)"', html)[1])
         assert max(map(int, re.findall(r'data-from="(\d+)"', html))) <= last
+
+
+def test_an_outside_agent_is_one_box_with_what_crossed_its_edge():
+    run = play(STORY, "single")
+    events = run.model_dump_json(include={"events"}).replace('"single"', '"outside"')
+    seen = [e for e in json.loads(events)["events"] if e["kind"] != "tool_answered"]
+    drawn = scene(Run.model_validate({**dict(run), "architecture": "outside", "events": seen}))
+    assert holders(drawn, "customer") == holders(drawn, "note") == {"outside"}
+    assert [(row.card.tone, row.source) for row in drawn.ledger.rows] == [("bad", "outside")]
+    assert not (drawn.nodes["outside"].wall or drawn.nodes["outside"].calls)
