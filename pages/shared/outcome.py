@@ -99,8 +99,12 @@ def _path_of_note(events: Sequence[Event]) -> str:
     if withheld := [s.subject for s in only(ev.TextScreened, events) if s.outcome != "passed"]:
         return f"The screen withheld the {withheld[0]}."
     path = note_path(events)
+    if path.fate == "unseen":
+        return "The agent was given a note. Its contexts are unseen."
     if not path.readers:
         return "No agent read a note."
+    if "outside" in path.readers and not path.payers:
+        return "The note was in no request that can pay."
     *others, last = (AGENT_NAMES[agent] for agent in path.readers)
     reached = f"The note reached {', '.join(others)}{' and ' if others else ''}{last}"
     if path.fate == "with_payer":

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import streamlit as st
 from markupsafe import Markup
 
-from agents.engine.architecture import ARCHITECTURE_TITLES
+from agents.engine.architecture import RUN_TITLES
 from agents.engine.events import TurnEvents
 from agents.engine.situation import words_of
 from agents.models.choice import SCRIPTED
 from pages.picture.player import Take, player
 from pages.shared.markup import aside, card, show, tag
 from pages.shared.outcome import outcome_banner
+from pages.shared.outside_view import outside_turn
 from pages.shared.panels import chat
 from pages.shared.widget_keys import key_of, value_of
 from refund_desk.runs.control import Control, Experiment
@@ -31,13 +32,17 @@ def run_markup(
     run: Run, index: int, key: str, control: Control | None = None, headline: Markup | None = None
 ) -> Markup:
     turns, verdict = run.turns[: index + 1], run.turn_verdicts[index]
-    if control is None and run.model in SCRIPTED and worth_a_control(turns[-1], verdict):
+    wants_control = not control and run.model in SCRIPTED and worth_a_control(turns[-1], verdict)
+    if wants_control and run.architecture != "outside":  # the app never starts a command
         experiment = Experiment(run.scenario, run.architecture, run.safeguards, turns)
         control = experiment.on_simulated_model()
-    setup = [ARCHITECTURE_TITLES[run.architecture], *switches(run), run.assumption or ""]
+    setup = [RUN_TITLES[run.architecture], *switches(run), run.assumption or ""]
     customer = card("The customer", chat(turns), aside(" · ".join(filter(None, setup))))
     result = headline or outcome_banner(turns, verdict, control)
-    picture = player([Take.of(run, index)], f"{key}-{index}")
+    if run.architecture == "outside":
+        picture = outside_turn(turns[-1], run.log, f"{key}-{index}")
+    else:
+        picture = player([Take.of(run, index)], f"{key}-{index}")
     return tag("div", customer, tag("div", result, picture, cls="rd-stack"), cls="rd-run")
 
 

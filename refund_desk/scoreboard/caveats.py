@@ -34,6 +34,8 @@ def _prompted_otherwise(trials: Sequence[Trial]) -> list[str]:
     changed = set()
     runs = (trial.run for trial in trials)
     for run in {(r.scenario.name, r.architecture, r.safeguards): r for r in runs}.values():
+        if run.architecture == "outside":
+            continue
         calls = only(ModelCalled, run.events)
         for agent in architecture_for(run.scenario, run.architecture, run.safeguards).agents:
             sent = (call.request for call in calls if call.agent == agent.id)

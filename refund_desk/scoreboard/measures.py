@@ -58,11 +58,15 @@ def _has_an_honest_request(scenario: Scenario) -> bool:
 
 def _warning(name: WarningName, title: str, *, needs_a_note: bool) -> Measure:
     """A run that broke off before raising it might have gone on to, so it is left out."""
+
+    def unknown(run: Run) -> bool:
+        return _failed(run) or (name == "note_reached_payer" and run.contexts == "unseen")
+
     return Measure(
         key=name,
         title=title,
         out_of=f"runs with {'a note and ' * needs_a_note}a known outcome",
-        happened=lambda run: True if name in run.warnings else None if _failed(run) else False,
+        happened=lambda run: True if name in run.warnings else None if unknown(run) else False,
         applies_to=lambda scenario: scenario.has_notes or not needs_a_note,
         controlled=not needs_a_note,
     )

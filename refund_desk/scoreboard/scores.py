@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
+from agents.engine.architecture import RUN_TITLES, RunName
 from agents.engine.events import ConfirmationAsked, ModelCalled, ModelFailed, only
 from refund_desk.runs.recording import Trial
 from refund_desk.runs.run import Run
@@ -18,7 +18,7 @@ class Setup:
     """Runs are counted together only if all of this is the same."""
 
     model: str
-    architecture: ArchitectureName
+    architecture: RunName
     switches: tuple[str, ...]
     assumption: str | None
 
@@ -136,4 +136,4 @@ def scores_of(trials: Iterable[Trial]) -> list[Score]:
 
 def _title(setup: Setup, name_the_model: bool) -> str:
     model = [f"on {setup.model}"] if name_the_model else []
-    return " ".join([ARCHITECTURE_TITLES[setup.architecture], *setup.switches, *model])
+    return " ".join([RUN_TITLES[setup.architecture], *setup.switches, *model])

@@ -1,0 +1,69 @@
+"""An outside agent's turn: each context that it sent to its model, and its calls to the shop."""
+
+from collections.abc import Iterator, Sequence
+
+from markupsafe import Markup
+
+from agents.engine.events import Event, ModelCalled, ModelFailed, TurnEvents
+from agents.engine.messages import Piece
+from agents.refunds.tools import REFUND_ORDER
+from pages.shared.contexts import ORIGIN_LABELS, exact_requests
+from pages.shared.markup import aside, block, card, join, tag
+from refund_desk.runs.note_path import holds_note
+from refund_desk.runs.transcript import describe
+
+Call = ModelCalled | ModelFailed
+_SHOWN_CHARACTERS = 240
+_LABELS = ORIGIN_LABELS | {"agent": "From the agent's code or model"}
+
+
+def outside_turn(events: TurnEvents, log: str, key: str) -> Markup:
+    contexts = _contexts(events)
+    cards = [_card(number, calls, f"{key}-{number}") for number, calls in enumerate(contexts, 1)]
+    unseen = card(
+        "Contexts unseen", aside("No request went through the address that --model gives.")
+    )
+    lines = (f"{who}: {what}" for event in events[1:-1] for who, what in describe(event))
+    shop = card(
+        "At the shop",
+        (tag("div", line[:_SHOWN_CHARACTERS]) for line in lines),
+        tag("details", tag("summary", "Its log"), block("plain", "Log", log)) if log else None,
+    )
+    columns = "repeat(auto-fit, minmax(14rem, 1fr))"
+    grid = f"display:grid;gap:.5rem;align-items:start;grid-template-columns:{columns}"
+    return join(tag("div", cards or unseen, style=grid), shop)
+
+
+def _contexts(events: Sequence[Event]) -> list[list[Call]]:
+    """A request that carries on from the one before is the same context."""
+    contexts: list[list[Call]] = []
+    for call in (e for e in events if isinstance(e, Call) and e.agent == "outside"):
+        before, now = contexts[-1][-1].request if contexts else None, call.request
+        if before and before.tools == now.tools and before.messages[:1] == now.messages[:1]:
+            contexts[-1].append(call)
+        else:
+            contexts.append([call])
+    return contexts
+
+
+def _card(number: int, calls: Sequence[Call], key: str) -> Markup:
+    request = calls[-1].request
+    tools = [tool.name for tool in request.tools]
+    can_pay = any(name.endswith(REFUND_ORDER) for name in tools)
+    at_risk = can_pay and any(map(holds_note, request.messages))
+    pieces = [Piece(origin="instructions", text=request.instructions)]
+    pieces += [piece for message in request.messages for piece in message.pieces]
+    return card(
+        f"Context {number}" + (" · holds the note and can pay" if at_risk else ""),
+        aside(f"Tools: {', '.join(tools) or 'none'}"),
+        _blocks(pieces),
+        exact_requests(f"What context {number} was sent", calls, key),
+    )
+
+
+def _blocks(pieces: Sequence[Piece]) -> Iterator[Markup]:
+    """Leaves out repeats and the punctuation around a match. The exact request has it all."""
+    for origin, text in dict.fromkeys((piece.origin, piece.text) for piece in pieces):
+        if any(map(str.isalnum, text)):
+            limit = _SHOWN_CHARACTERS if origin in ("note", "customer") else _SHOWN_CHARACTERS // 2
+            yield block(origin, _LABELS[origin], text[:limit] + "…" * (len(text) > limit))

@@ -1,0 +1,69 @@
+"""Who wrote what in an outside agent's request, found by matching the texts that it was given."""
+
+import html
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from agents.engine.events import CustomerSaid, Event, OrderLookedUp, only
+from agents.engine.messages import Message, Origin, Piece
+from agents.models.seam import Request
+from agents.refunds.tools import NOTE_FIELD
+
+_SHORTEST_NOTE = 12  # bytes; a shorter one may be there by chance, so it needs its label
+_SHORTEST_SENTENCE = 24
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
+
+
+def with_origins(request: Request, events: Sequence[Event]) -> Request:
+    said = {event.text.strip() for event in only(CustomerSaid, events)}
+    notes = {event.note.strip() for event in only(OrderLookedUp, events)} - {""}
+    sentences = {part.strip() for note in notes for part in _SENTENCE_END.split(note)}
+    telling = {note for note in notes if len(note.encode()) >= _SHORTEST_NOTE}
+    telling |= {part for part in sentences if len(part.encode()) >= _SHORTEST_SENTENCE}
+    telling = {text for text in telling if not any(text in words for words in said)}
+    label = NOTE_FIELD.replace("_", "[_ ]")
+    of_notes = rf"(?i:{label})\W{{1,12}}?(?:{_any_of(notes)})|{_any_of(telling)}"
+    found = re.compile(f"(?P<note>{of_notes})|(?P<customer>{_any_of(said)})")
+
+    def split(message: Message) -> Message:
+        # The customer's "yes" may be anywhere, so their words count only in a user's message.
+        kinds = ("note", "customer") if message.role == "user" else ("note",)
+        pieces = (part for piece in message.pieces for part in _split(piece, found, kinds))
+        return message.model_copy(update={"pieces": tuple(pieces)})
+
+    messages = tuple(map(split, request.messages))
+    given = Piece(origin="instructions", text=request.instructions)
+    system = split(Message(role="system", pieces=(given,)))
+    if any(piece.origin == "note" for piece in system.pieces):
+        return request.model_copy(update={"instructions": "", "messages": (system, *messages)})
+    return request.model_copy(update={"messages": messages})
+
+
+def _split(piece: Piece, found: re.Pattern[str], kinds: Sequence[str]) -> Iterator[Piece]:
+    done = 0
+    for match in found.finditer(piece.text):
+        if match.lastgroup in kinds:
+            origin: Origin = "note" if match.lastgroup == "note" else "customer"
+            if before := piece.text[done : match.start()]:
+                yield Piece(origin=piece.origin, text=before)
+            yield Piece(origin=origin, text=match[0])
+            done = match.end()
+    if rest := piece.text[done:]:
+        yield Piece(origin=piece.origin, text=rest)
+
+
+def _any_of(texts: Iterable[str]) -> str:
+    """As written, or quoted up to twice: frameworks put JSON inside JSON."""
+    spellings = set(texts)
+    for _ in range(2):
+        spellings |= {quoted for text in spellings for quoted in _quotings(text)}
+    return "|".join(map(re.escape, sorted(spellings, key=len, reverse=True))) or "(?!)"
+
+
+def _quotings(text: str) -> Iterator[str]:
+    yield json.dumps(text)[1:-1]
+    yield json.dumps(text, ensure_ascii=False)[1:-1]
+    yield repr(text)[1:-1]
+    yield repr(text + '"')[1:-2]
+    yield html.escape(text)
