@@ -14,6 +14,11 @@ test: $(VENV)/.installed-dev
 test-real: $(VENV)/.installed-dev
 	REAL_MODEL='$(MODEL)' $(BIN)/pytest -s tests/real/on_a_real_model.py $(ARGS)
 
+# The examples' frameworks get an environment of their own: one of them is also called `agents`.
+frameworks: $(VENV)/.installed-dev
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv-frameworks
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-frameworks -r tests/examples/frameworks.txt
+
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

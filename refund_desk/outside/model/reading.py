@@ -24,7 +24,7 @@ def shop_tool(name: str) -> str:
 
 
 def take_apart(text: str) -> tuple[str, list[Fields]]:
-    """The text's own words, and every object in it, as JSON or as Python prints it, to any depth."""
+    """The text's own words, and every object in it, in JSON or Python's form, to any depth."""
     words, objects, at = "", list[Fields](), 0
     while opening := re.compile(r"[{\[]").search(text, at):
         value, end = _value_at(text, opening.start())

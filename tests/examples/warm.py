@@ -1,0 +1,59 @@
+"""Spares each run its framework's import, which costs seconds: one process imports, then forks.
+
+`warm.py SOCKET EXAMPLE` is that process. `warm.py SOCKET` is an agent's command: it lends a fork
+its streams and environment, and the fork runs the example's file as `__main__`.
+"""
+
+import json
+import os
+import signal
+import socket
+import sys
+
+
+def serve(path, example):
+    import contextlib
+    import gc
+    import importlib
+    import runpy
+    import traceback
+
+    os.environ.update(REFUND_DESK_MCP_URL="unused", REFUND_DESK_MCP_TOKEN="unused")
+    runpy.run_path(example)
+    lazy = ["openai.resources.chat", "openai.resources.responses", "httpcore2", "jsonschema"]
+    lazy += ["google.adk.flows.llm_flows.auto_flow"] if "adk" in example else []
+    for module in lazy:
+        with contextlib.suppress(ImportError):
+            importlib.import_module(module)
+    gc.freeze()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    listener = socket.create_server(path, family=socket.AF_UNIX)
+    print("ready", flush=True)
+    while True:
+        with listener.accept()[0] as client:
+            if os.fork():
+                continue
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+            environment, streams, _, _ = socket.recv_fds(client, 1 << 16, 3)
+            os.environ.update(json.loads(environment))
+            for number, stream in enumerate(streams):
+                os.dup2(stream, number)
+            sys.stdin = os.fdopen(0)
+            try:
+                runpy.run_path(example, run_name="__main__")
+                client.send(b"ok")
+            except BaseException:
+                traceback.print_exc()
+            os._exit(0)
+
+
+def borrow(path):
+    ours = {k: v for k, v in os.environ.items() if k.startswith(("REFUND_DESK_", "OPENAI_"))}
+    with socket.socket(socket.AF_UNIX) as server:
+        server.connect(path)
+        socket.send_fds(server, [json.dumps(ours).encode()], [0, 1, 2])
+        sys.exit(server.recv(2) != b"ok")
+
+
+if __name__ == "__main__":
+    serve(*sys.argv[1:]) if sys.argv[2:] else borrow(sys.argv[1])
