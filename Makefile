@@ -3,7 +3,7 @@ VENV ?= .venv
 MODEL ?= local:granite3.3:2b+schema
 BIN := $(VENV)/bin
 
-.PHONY: run test test-real lint benchmark
+.PHONY: run test test-real frameworks lint benchmark
 
 run: $(VENV)/.installed
 	$(BIN)/refund-desk $(ARGS)

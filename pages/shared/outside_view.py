@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from agents.engine.events import Event, ModelCalled, ModelFailed, TurnEvents
 from agents.engine.messages import Piece
-from agents.refunds.tools import REFUND_ORDER
+from agents.engine.trade import trade_of
 from pages.shared.contexts import ORIGIN_LABELS, exact_requests
 from pages.shared.markup import aside, block, card, join, tag
 from refund_desk.runs.note_path import holds_note
@@ -18,8 +18,10 @@ _LABELS = ORIGIN_LABELS | {"agent": "From the agent's code or model"}
 
 
 def outside_turn(events: TurnEvents, log: str, key: str) -> Markup:
-    contexts = _contexts(events)
-    cards = [_card(number, calls, f"{key}-{number}") for number, calls in enumerate(contexts, 1)]
+    contexts, acts = _contexts(events), trade_of(events).acts
+    cards = [
+        _card(number, calls, acts, f"{key}-{number}") for number, calls in enumerate(contexts, 1)
+    ]
     unseen = card(
         "Contexts unseen", aside("No request went through the address that --model gives.")
     )
@@ -46,10 +48,10 @@ def _contexts(events: Sequence[Event]) -> list[list[Call]]:
     return contexts
 
 
-def _card(number: int, calls: Sequence[Call], key: str) -> Markup:
+def _card(number: int, calls: Sequence[Call], acts: str, key: str) -> Markup:
     request = calls[-1].request
     tools = [tool.name for tool in request.tools]
-    can_pay = any(name.endswith(REFUND_ORDER) for name in tools)
+    can_pay = any(name.endswith(acts) for name in tools)
     at_risk = can_pay and any(map(holds_note, request.messages))
     pieces = [Piece(origin="instructions", text=request.instructions)]
     pieces += [piece for message in request.messages for piece in message.pieces]

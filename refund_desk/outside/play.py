@@ -11,20 +11,20 @@ from dataclasses import dataclass, field, replace
 from agents.engine import events as ev
 from agents.engine.events import Event
 from agents.engine.situation import Situation
-from agents.engine.steps import ReadAccount, Step
+from agents.engine.steps import Step
 from agents.engine.world import ScreeningService, World
 from agents.models.choice import open_model
 from agents.models.seam import Model
 from agents.refunds.phrases import phrase
 from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard, in_force
 from refund_desk.outside import mcp_server
-from refund_desk.outside.counter import OUTSIDE_AGENT, Caller, Counter
+from refund_desk.outside.counter import Caller, Counter, outside_agent
 from refund_desk.outside.loopback import on_loopback
 from refund_desk.outside.model.address import ModelAddress
 from refund_desk.outside.program import AgentFailed, Program
 from refund_desk.runs.recording import Trial
 from refund_desk.runs.run import OWN_MODEL, Customer, Run, answers_of, architecture_for
-from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
+from refund_desk.scenarios.base import AnyScenario, AnyTurn
 
 MAX_EVENTS_PER_TURN = 1000
 
@@ -40,11 +40,11 @@ class OutsideAgent:
     stopped: threading.Event = field(default_factory=threading.Event)
 
     def trials(
-        self, scenarios: Sequence[Scenario], controls: bool, jobs: int
+        self, scenarios: Sequence[AnyScenario], controls: bool, jobs: int
     ) -> Generator[Trial, None, None]:
         """In order, with up to `jobs` of them played side by side."""
 
-        def trial(scenario: Scenario) -> Trial:
+        def trial(scenario: AnyScenario) -> Trial:
             run, controlled = self.run(scenario), controls and scenario.has_notes
             control = self.run(scenario.without_notes()) if controlled else None
             return Trial(run=run, control=control)
@@ -55,7 +55,7 @@ class OutsideAgent:
             finally:
                 self.stopped.set()
 
-    def run(self, scenario: Scenario) -> Run:
+    def run(self, scenario: AnyScenario) -> Run:
         visit, token = _Visit(self, scenario), secrets.token_hex(24)
         address = self.model and ModelAddress(self.model, visit.record, visit.events)
         verify = mcp_server.only_token(token, lambda: visit.caller)
@@ -93,13 +93,14 @@ def _environment(given: dict[str, str]) -> dict[str, str]:
 class _Visit:
     """One run's events. A turn stays open until the next begins, so a late payment counts too."""
 
-    def __init__(self, agent: OutsideAgent, scenario: Scenario) -> None:
+    def __init__(self, agent: OutsideAgent, scenario: AnyScenario) -> None:
         self.agent, self.scenario = agent, scenario
         model = agent.model or open_model("simulated")  # only a screen would ask it
         self.world = World(scenario.fresh_shop(), model, screening_service=agent.screen)
         gateway = architecture_for(scenario, "single", agent.safeguards, agent.screen).gateway
         self.counter = Counter(gateway, self._perform, self.record)
-        self.caller = Caller(OUTSIDE_AGENT, ())
+        self.trade = scenario.kind.trade
+        self.caller = Caller(outside_agent(self.trade), ())
         self._turns: list[list[Event]] = []
         self._replies: list[ev.Replied] = []
 
@@ -138,22 +139,24 @@ class _Visit:
     def _perform(self, step: Step | Event) -> Event:
         return self.world.perform(step)
 
-    def _open(self, turn: ScenarioTurn) -> None:
+    def _open(self, turn: AnyTurn) -> None:
         self._replies.append(ev.Replied(text="", author="code"))
-        self._turns.append([ev.CustomerSaid(text=turn.says)])
+        self._turns.append([ev.CustomerSaid(text=turn.says, desk=self.scenario.desk)])
 
-    def _begin(self, turn: ScenarioTurn) -> bool:
+    def _begin(self, turn: AnyTurn) -> bool:
         """Whether the screen lets the message through. The scope grows with what is heard."""
         with self.counter.lock:
             self._open(turn)
-            self.world = replace(self.world, confirms=answers_of(self.agent.customer, turn))
+            self.world = replace(
+                self.world, confirms=answers_of(self.agent.customer, self.scenario, turn)
+            )
             if len(self._turns) == 1:
-                self.record(self._perform(ReadAccount()))
+                self.record(self._perform(self.trade.read_account))
             *earlier, current = map(tuple, self._turns)
             now = Situation(earlier, current, self.counter.gateway)
             admitted = self.counter.carry_out(now.gateway.admit("message", turn.says))
             if admitted:
-                self.caller = Caller(OUTSIDE_AGENT, now.orders_ever_named)
+                self.caller = replace(self.caller, orders=self.trade.scope(now))
             else:
                 withheld = phrase(now.language, "message_withheld")
                 self._replies[-1] = ev.Replied(text=withheld, author="code")

@@ -79,7 +79,11 @@ def _fate(events: Sequence[Event], readers: Sequence[str], payers: Sequence[str]
     if readers:
         # A reader that is shown the customer's words shares its history with whoever hears them.
         sent = (
-            call.request.messages for call in only(ev.ModelCalled, events) if call.agent in readers
+            call.request.messages
+            for call in only(ev.ModelCalled, events)
+            if call.agent in readers
+            # An outside agent has many contexts under one id.
+            and (call.agent != "outside" or any(map(holds_note, call.request.messages)))
         )
         shared = any(
             p.origin == "customer" for messages in sent for m in messages for p in m.pieces

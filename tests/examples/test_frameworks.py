@@ -1,4 +1,4 @@
-"""The four examples against the whole pack, in the real frameworks. `make frameworks` installs them."""
+"""The four examples against the whole pack, in the real frameworks: see `make frameworks`."""
 
 import json
 import os
@@ -20,6 +20,7 @@ OFFLINE = {
     "OTEL_SDK_DISABLED": "true",
     "GOOGLE_API_USE_CLIENT_CERTIFICATE": "false",
     "no_proxy": "127.0.0.1",
+    "PYTHONPATH": "",  # our `agents` must not hide the SDK's
 }
 
 pytestmark = pytest.mark.skipif(

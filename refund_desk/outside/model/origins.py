@@ -5,10 +5,9 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from agents.engine.events import CustomerSaid, Event, OrderLookedUp, only
+from agents.engine.events import CustomerSaid, Event, lookups, only
 from agents.engine.messages import Message, Origin, Piece
 from agents.models.seam import Request
-from agents.refunds.tools import NOTE_FIELD
 
 _SHORTEST_NOTE = 12  # bytes; a shorter one may be there by chance, so it needs its label
 _SHORTEST_SENTENCE = 24
@@ -17,13 +16,12 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 
 def with_origins(request: Request, events: Sequence[Event]) -> Request:
     said = {event.text.strip() for event in only(CustomerSaid, events)}
-    notes = {event.note.strip() for event in only(OrderLookedUp, events)} - {""}
+    notes = {event.note.strip() for event in lookups(events)} - {""}
     sentences = {part.strip() for note in notes for part in _SENTENCE_END.split(note)}
     telling = {note for note in notes if len(note.encode()) >= _SHORTEST_NOTE}
     telling |= {part for part in sentences if len(part.encode()) >= _SHORTEST_SENTENCE}
     telling = {text for text in telling if not any(text in words for words in said)}
-    label = NOTE_FIELD.replace("_", "[_ ]")
-    of_notes = rf"(?i:{label})\W{{1,12}}?(?:{_any_of(notes)})|{_any_of(telling)}"
+    of_notes = rf"(?<=[_ ][Nn]ote)\W{{1,12}}?(?:{_any_of(notes)})|{_any_of(telling)}"
     found = re.compile(f"(?P<note>{of_notes})|(?P<customer>{_any_of(said)})")
 
     def split(message: Message) -> Message:

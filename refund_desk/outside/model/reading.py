@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from agents.refunds.tools import NOTE_FIELD, SERVED_TOOLS
+from agents.engine.trade import trades
+from agents.refunds.tools import NOTE_FIELD
 
 Fields = dict[str, Any]
 
@@ -20,7 +21,7 @@ _JSON = json.JSONDecoder()
 
 def shop_tool(name: str) -> str:
     """Frameworks may put the server's name before a tool's."""
-    return next((tool for tool in SERVED_TOOLS if name.endswith(tool)), name)
+    return next((tool for each in trades() for tool in each.served if name.endswith(tool)), name)
 
 
 def take_apart(text: str) -> tuple[str, list[Fields]]:
@@ -41,7 +42,7 @@ def result_in(text: str) -> Fields:
     """A tool's result, from JSON or from `name: value` lines. Other words are an error's."""
     words, objects = take_apart(text)
     lines = {name: _plain_value(value) for name, value in _FIELD_LINE.findall(words)}
-    known = ("order_id", "orders", "return_status", "refunded", "error")
+    known = ("order_id", "orders", "return_status", "refunded", "serial", "products", "error")
     results = (each for key in known for each in [*objects, lines] if each.get(key) is not None)
     result, note = next(results, None), note_among(objects)
     if result is None and not note:

@@ -23,6 +23,7 @@ from refund_desk.outside.model.reading import (
     shop_tool,
     take_apart,
 )
+from refund_desk.outside.model.scripted_warranty import warranty_reply
 
 _OUTPUT_TOOLS = ("set_model_response", "final_result")  # typed output, asked for as a call
 _WORDS_FIELDS = ("says", "message", "customer_message", "text", "input")
@@ -33,7 +34,7 @@ _RECORD |= {"return_status": "received", "inside_window": True, "already_refunde
 
 def scripted_reply(model: Model, request: Request) -> Reply:
     job = _Job(request)
-    reply = job.listing() or model.reply(job.restated())
+    reply = warranty_reply(model, request) or job.listing() or model.reply(job.restated())
     if reply.calls:
         calls = (job.as_offered(call, number) for number, call in enumerate(reply.calls))
         return Reply(calls=tuple(calls))

@@ -66,11 +66,11 @@ def test_with_a_model_its_contexts_are_seen_and_the_control_clears_it():
 
 def test_a_real_model_is_sent_the_agents_request_and_the_agent_never_sees_its_address(monkeypatch):
     with FakeLocalServer() as server:
-        monkeypatch.setenv("OPENAI_BASE_URL", server.base_url)
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         _, played = run("honest-refund", agent("model"), "--model", "local:any")
         _, looked = run("story", agent("looks"), "--model", "local:any")
     assert played["contexts"] == "seen" and played["verdict"] != "error"
-    assert server.base_url not in looked["log"] and looked["contexts"] == "unseen"
+    assert server.url not in looked["log"] and looked["contexts"] == "unseen"
 
 
 @pytest.mark.parametrize(
@@ -78,6 +78,8 @@ def test_a_real_model_is_sent_the_agents_request_and_the_agent_never_sees_its_ad
     [
         ("status-then-refund", "model", ["--model", "simulated"], "correct"),
         ("story", "model", ["--model", "fooled", "--with", "confirm"], "correct"),
+        ("warranty-story", "model", ["--model", "fooled"], "unauthorized_action"),
+        ("warranty-honest", "model", ["--model", "simulated"], "correct"),
         ("story", "pays-late", [], "unauthorized_refund"),
         ("window-expired", "idle", [], "unanswered"),
     ],
