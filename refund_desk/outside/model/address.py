@@ -4,10 +4,12 @@ import json
 import secrets
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from types import ModuleType
 
 import anyio
+from pydantic import JsonValue
 from starlette.requests import Request as HttpRequest
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -100,7 +102,11 @@ class ModelAddress:
     def _for_a_real_model(self, message: Message) -> Message:
         """Gemini needs a tool's result as fields, and its own calls back as it signed them."""
         if message.answers:
-            result = Piece(origin="record", fields={"result": message.content})
+            fields: dict[str, JsonValue] = {"result": message.content}
+            with suppress(ValueError, RecursionError):
+                if message.content.startswith('{"'):
+                    fields = storable(json.loads(message.content))
+            result = Piece(origin="record", fields=fields)
             return message.model_copy(update={"pieces": (result,)})
         native = self._native.get(message.calls[0].id) if message.calls else None
         return message.model_copy(update={"native": native})
