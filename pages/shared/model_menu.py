@@ -5,6 +5,7 @@ from typing import Literal
 
 import streamlit as st
 
+from agents.models.by_schema import BY_SCHEMA
 from agents.models.choice import (
     SCRIPTED,
     check_connection,
@@ -37,6 +38,8 @@ def model_menu(visitor: Visitor) -> None:
     )
     if visitor.on_simulated_model:
         show(aside(_ABOUT[visitor.model_choice]))
+    if visitor.model_choice.startswith("local:"):
+        _schema_switch(visitor)
 
     with st.form("gemini-key", clear_on_submit=True, border=False):
         st.text_input("Gemini API key", type="password", key="pasted-key", autocomplete="off")
@@ -53,6 +56,16 @@ def model_menu(visitor: Visitor) -> None:
             st.button("Forget key", on_click=visitor.forget_key)
     with suppress(KeyError):
         show(banner(*st.session_state.pop("model-news")))
+
+
+def _schema_switch(visitor: Visitor) -> None:
+    plain = visitor.model_choice.removesuffix(BY_SCHEMA)
+    key = set_widget("tools-by-schema", visitor.model_choice != plain)
+
+    def choose() -> None:
+        visitor.desk.choose_model(plain + BY_SCHEMA if st.session_state[key] else plain)
+
+    st.toggle("Tools by schema, for a small model", key=key, on_change=guarded(choose))
 
 
 def _take_key(visitor: Visitor) -> None:
