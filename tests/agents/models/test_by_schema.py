@@ -2,14 +2,14 @@ import json
 
 import pytest
 
-from agents.engine.events import GatewayDecided, ModelCalled, TurnFailed, only
+from agents.engine.events import GatewayDecided, ModelCalled, ModelFailed, TurnFailed, only
 from agents.models.choice import open_model
 from pages.shared.contexts import exact_requests
 from refund_desk.runs.file import dump_runs, parse_run_file
 from refund_desk.runs.run import run_scenario
 from refund_desk.scenarios.bundled import bundled_scenarios
 from tests.agents.models.shared import ASKS_REFUND, ASKS_STATUS, THE_ORDER, new_shop, play
-from tests.servers.local import completion
+from tests.servers.local import completion, error
 
 SPEC = "local:team/tiny:1b+schema"
 
@@ -71,3 +71,9 @@ def test_exact_request_shows_what_was_sent_and_written(local):
     shown = exact_requests("Returns agent", [called], "key").striptags()
     assert SPEC in shown and "anyOf" in shown and "Tools offered" not in shown
     assert '{"step": "lookup_order"' in exact_requests("", [called], "key").striptags()
+
+
+def test_a_failed_call_keeps_the_request_as_it_was_sent(local):
+    local.script(error(401))
+    [failed] = only(ModelFailed, play(open_model(SPEC), "single", ASKS_STATUS, new_shop()))
+    assert failed.sent.instructions == local.calls[0].body["messages"][0]["content"]
