@@ -72,9 +72,10 @@ class Plan:
         """The rest of this plan. Refuses trials that are no part of it."""
         left, done = list(self._entries()), list(self.done)
         for run in (trial.run for trial in trials):
-            entry = run.scenario, run.architecture, run.customer or "careful"
-            setup = model, in_force(run.architecture, self.safeguards)
-            if entry not in left or (run.model, run.safeguards) != setup:
+            played = run.scenario, run.architecture, run.customer
+            entry = next((entry for entry in left if entry == played), None)
+            same = entry and run.safeguards == in_force(entry[1], self.safeguards)
+            if not (entry and same and run.model == model):
                 raise Refused(
                     f"The recording has a run of {run.scenario.name} on {run.model} that these "
                     "options would not make: resume with the same scenarios, model and safeguards."
