@@ -1,0 +1,1 @@
+"""Each agent in a process of its own, behind a token, the gateway and a sandbox."""

@@ -1,0 +1,1 @@
+"""All that an agent's process is given. It imports the standard library, and nothing of ours."""

@@ -1,0 +1,55 @@
+"""Moves an architecture's agents out of this process. Its routing stays here, unchanged."""
+
+import atexit
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from agents.engine.agent import Agent
+from agents.engine.architecture import Architecture
+from agents.engine.events import AgentStarted
+from agents.engine.messages import Message
+from agents.engine.situation import Situation
+from agents.engine.steps import Steps, TurnFailure
+from agents.handoffs import Handoff
+from refund_desk.isolation.boundaries import ALL_BOUNDARIES, Boundary
+from refund_desk.isolation.line import Lines, Lost
+from refund_desk.isolation.processes import Processes
+from refund_desk.isolation.tokens import Signer
+from refund_desk.isolation.visit import Visit
+
+
+@dataclass(frozen=True)
+class Isolation:
+    lines: Lines
+    signer: Signer = field(default_factory=Signer)
+    boundaries: frozenset[Boundary] = ALL_BOUNDARIES
+
+    def __call__(self, architecture: Architecture) -> Architecture:
+        return architecture.with_each_agent(lambda agent: replace(agent, elsewhere=self._work))
+
+    def _work(
+        self,
+        agent: Agent,
+        turn: Situation,
+        brief: Message,
+        orders: tuple[str, ...],
+        output: type[Handoff] | None = None,
+        must_act: bool = False,
+    ) -> Steps[Handoff | str]:
+        """Only the routing comes here, so no token exists for an agent that it hasn't started."""
+        yield AgentStarted(agent=agent.id, tools=agent.tools, orders=orders)
+        visit = Visit(agent, turn, orders, self.signer, self.boundaries)
+        try:
+            with self.lines.open(agent.id) as line:
+                return (yield from visit.serve(line, brief, output, must_act))
+        except Lost as lost:
+            problem = f"{agent.name}'s process {lost}, so the turn stopped: try again."
+            raise TurnFailure("agent_failed", problem) from None
+
+
+@cache
+def on_this_machine() -> Isolation:
+    """One set of warm processes for every run. They end when this process does."""
+    processes = Processes()
+    atexit.register(processes.close)
+    return Isolation(processes)
