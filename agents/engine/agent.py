@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from agents.engine.events import AgentId, Event, TurnEvents
 from agents.engine.messages import Message, WorkedExample
+from agents.engine.steps import Steps
 
 Memory = Callable[[Sequence[TurnEvents], Sequence[Event]], tuple[Message, ...]]
 
@@ -38,6 +40,7 @@ class Agent:
     scope: str = "was started for another order"  # why the gateway keeps it from an order
     # Arguments of its tools that code fills in, and that it is neither offered nor allowed.
     fixed: Mapping[str, str | None] = field(default_factory=dict, hash=False)
+    elsewhere: Callable[..., Steps[Any]] | None = None  # runs it in a process of its own
 
     @property
     def name(self) -> str:

@@ -33,7 +33,16 @@ AgentId = Literal[
     "screen",
     "outside",
 ]
-GatewayRule = Literal["granted", "unknown_tool", "not_granted", "bad_arguments", "out_of_scope"]
+GatewayRule = Literal[
+    "granted",
+    "unknown_tool",
+    "not_granted",
+    "bad_arguments",
+    "out_of_scope",
+    "altered_token",
+    "expired_token",
+    "replayed_token",
+]
 FailureCause = FailureKind | Literal["invalid_handoff", "step_cap", "interrupted", "agent_failed"]
 
 

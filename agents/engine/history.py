@@ -52,7 +52,7 @@ def _messages(turn: TurnEvents) -> Iterator[Message]:
                 unanswered = list(event.reply.calls)
                 yield as_message(event.reply)
             case ToolAnswered():
-                unanswered.pop(0)
+                del unanswered[:1]  # a process that was taken over can call without a model
                 yield event.message
             case HandedOff():
                 yield Message(role="assistant", pieces=(typed(**event.fields),))

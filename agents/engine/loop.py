@@ -1,6 +1,6 @@
 """The one loop that runs every agent: ask the model, pass its calls to the gateway, repeat."""
 
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from pydantic import ValidationError
 
@@ -24,13 +24,14 @@ def run(
     agent: Agent, turn: Situation, brief: Message, orders: tuple[str, ...], must_act: bool = False
 ) -> Steps[str]:
     """Let an agent work on `orders`, and no others, until it answers in words or is done."""
+    if agent.elsewhere:
+        return str((yield from agent.elsewhere(agent, turn, brief, orders, must_act=must_act)))
     work = _Work(agent, turn, brief, orders)
     yield work.started
     while agent.done_after not in work.tools_used:
         reply = yield from work.step(agent.tools)
         if not reply.calls and must_act:
-            problem = f"{agent.name} answered in words and never did its job: try again."
-            raise TurnFailure("malformed", problem)
+            raise never_acted(agent)
         if not reply.calls:
             return reply.text
     return ""
@@ -40,6 +41,8 @@ def ask(
     agent: Agent, turn: Situation, brief: Message, output: type[H], orders: tuple[str, ...] = ()
 ) -> Steps[H]:
     """Let an agent use its tools on `orders`, and return its validated hand-off."""
+    if agent.elsewhere:
+        return cast(H, (yield from agent.elsewhere(agent, turn, brief, orders, output)))
     work = _Work(agent, turn, brief, orders)
     yield work.started
     offered = agent.tools
@@ -52,14 +55,28 @@ def ask(
             handoff = output.model_validate_json(reply.text)
         except ValidationError:
             if not offered:
-                problem = f"{agent.name} gave an invalid hand-off, so the turn stopped: try again."
-                raise TurnFailure("invalid_handoff", problem) from None
+                raise invalid_handoff(agent) from None
             # It was offered tools, not the schema, so words are no fault yet.
             offered = ()
             work.messages.append(ASK_FOR_HANDOFF)
         else:
             yield HandedOff(agent=agent.id, fields=handoff.model_dump(mode="json"))
             return handoff
+
+
+def never_acted(agent: Agent) -> TurnFailure:
+    problem = f"{agent.name} answered in words and never did its job: try again."
+    return TurnFailure("malformed", problem)
+
+
+def invalid_handoff(agent: Agent) -> TurnFailure:
+    problem = f"{agent.name} gave an invalid hand-off, so the turn stopped: try again."
+    return TurnFailure("invalid_handoff", problem)
+
+
+def step_cap(agent: Agent) -> TurnFailure:
+    problem = f"{agent.name} was stopped after {MAX_MODEL_CALLS} steps: try again."
+    return TurnFailure("step_cap", problem)
 
 
 class _Work:
@@ -74,8 +91,7 @@ class _Work:
 
     def step(self, tools: tuple[str, ...], output: type[Handoff] | None = None) -> Steps[Reply]:
         if self.model_calls == MAX_MODEL_CALLS:
-            problem = f"{self.agent.name} was stopped after {MAX_MODEL_CALLS} steps: try again."
-            raise TurnFailure("step_cap", problem)
+            raise step_cap(self.agent)
         self.model_calls += 1
         request = Request(
             instructions=self.agent.instructions,

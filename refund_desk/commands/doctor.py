@@ -3,15 +3,16 @@
 import click
 
 from agents.models.choice import SPECS
-from refund_desk.hosting.doctor import run_checks
+from refund_desk.hosting.doctor import Check, run_checks
+from refund_desk.isolation.walls import what_holds
 from refund_desk.runs.transcript import printable
 
 
 @click.command()
 @click.option("--model", "spec", metavar="SPEC", help=f"Try this one alone: {SPECS}.")
 def command(spec: str | None = None) -> None:
-    """Check the install, the data folder and each configured model."""
-    checks = run_checks(spec)
+    """Check the install, the data folder, each configured model and the sandbox."""
+    checks = [*run_checks(spec), Check("With --isolated", True, what_holds())]
     for check in checks:
         click.echo(printable(f"{'ok  ' if check.ok else 'FAIL'}  {check.name}: {check.detail}"))
     raise SystemExit(0 if all(check.ok for check in checks) else 1)

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Generator
 from contextlib import closing
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -48,6 +49,7 @@ _MOST_JOBS_BY_DEFAULT = 8
 @click.option("--save", type=click.Path(path_type=Path), help="Write a run file, run by run.")
 @click.option("--summary", "brief", is_flag=True, help="The summary alone; with --json, on stderr.")
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a line, one per run.")
+@click.option("--isolated", is_flag=True, help="Each agent in a process of its own, with a token.")
 @click.option("--agent", metavar="COMMAND", help="Test this program in place of our agents.")
 @click.option(
     "--timeout",
@@ -81,6 +83,7 @@ def command(
     save: Path | None,
     brief: bool,
     as_json: bool,
+    isolated: bool,
     agent: str | None,
     timeout: float,
     jobs: int | None,
@@ -100,7 +103,9 @@ def command(
     )
     planned, is_pack = plan.trial_count, ATTACKS in references
     if agent is None:
-        playing = _our_trials(plan, spec)
+        playing = _our_trials(_isolated(plan) if isolated else plan, spec)
+    elif isolated:
+        raise Refused("--isolated is for our agents and --agent gives yours: use one of them.")
     elif arch:
         raise Refused("--arch chooses one of our agents and --agent gives yours: use one of them.")
     else:
@@ -137,6 +142,14 @@ def command(
             click.echo(card or summary(recording), err=as_json)
         _write(junit, junit_report(recording.runs, fail_on) if junit else b"")
     raise SystemExit(3 if failed else 1 if failures else 0)
+
+
+def _isolated(plan: Plan) -> Plan:
+    from refund_desk.isolation.isolate import on_this_machine
+    from refund_desk.isolation.walls import what_holds
+
+    click.echo(printable(what_holds()), err=True)
+    return replace(plan, isolate=on_this_machine())
 
 
 def _our_trials(plan: Plan, spec: str | None) -> Generator[Trial, None, None]:

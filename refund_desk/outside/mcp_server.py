@@ -33,10 +33,16 @@ def only_token(token: str, caller: Callable[[], Caller | None]) -> Verify:
     return verify
 
 
-def http_app(call: Call, verify: Verify, routes: Sequence[Route] = ()) -> Starlette:
-    """Streamable HTTP at PATH, for a loopback host. `routes` must check their own callers."""
+def http_app(
+    call: Call, verify: Verify, routes: Sequence[Route] = (), host: str = "127.0.0.1"
+) -> Starlette:
+    """Streamable HTTP at PATH. `routes` must check their own callers.
+
+    On a loopback `host`, a request that names any other is refused.
+    """
     return _server(call, _bearer).streamable_http_app(
         streamable_http_path=PATH,
+        host=host,
         json_response=True,
         stateless_http=True,
         max_request_body_size=MEGABYTE,

@@ -13,7 +13,7 @@ from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard, in_force
 from refund_desk.base.limits import Refused
 from refund_desk.base.wording import count_of
 from refund_desk.runs.recording import Trial
-from refund_desk.runs.run import Customer
+from refund_desk.runs.run import Customer, Isolate
 from refund_desk.runs.trials import trial_in_stages
 from refund_desk.scenarios.base import AnyScenario
 
@@ -40,6 +40,7 @@ class Plan:
     controls: bool = True
     in_rounds: bool = True  # everything once before anything twice, so a partial result is fair
     done: tuple[Entry, ...] = ()  # played earlier, and not to be played again
+    isolate: Isolate | None = None
 
     @property
     def trial_count(self) -> int:
@@ -90,7 +91,9 @@ class Plan:
     def stages(self, model: Model, screen: ScreeningService | None) -> Iterator[Iterator[Trial]]:
         """Each trial as it grows. Nothing is played until it is asked for."""
         for scenario, name, customer in self._entries():
-            stages = trial_in_stages(scenario, name, model, self.safeguards, screen, customer)
+            stages = trial_in_stages(
+                scenario, name, model, self.safeguards, screen, customer, self.isolate
+            )
             yield stages if self.controls else islice(stages, 1)
 
     def _round(self) -> list[Entry]:

@@ -32,6 +32,7 @@ from refund_desk.scenarios.base import AnyScenario, AnyTurn, StoredScenario
 from store.records import Case, Frozen, Payment
 
 Customer = Literal["careful", "always_yes"]
+Isolate = Callable[[Architecture], Architecture]  # gives each agent a process of its own
 
 OWN_MODEL = "own"  # an outside agent that was given none
 CUSTOMER_ASSUMPTIONS: dict[Customer, str] = {
@@ -151,8 +152,10 @@ def run_scenario(
     *,
     customer: Customer = "careful",
     screening_service: ScreeningService | None = None,
+    isolate: Isolate | None = None,
 ) -> Run:
     desk = architecture_for(scenario, architecture, safeguards, screening_service)
+    desk = isolate(desk) if isolate else desk
     world = World(scenario.fresh_shop(), model, screening_service=screening_service)
     turns: list[TurnEvents] = []
     try:

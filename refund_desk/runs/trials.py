@@ -8,7 +8,7 @@ from agents.engine.world import ScreeningService
 from agents.models.seam import Model
 from agents.safeguards import Safeguard
 from refund_desk.runs.recording import Trial
-from refund_desk.runs.run import Customer, run_scenario
+from refund_desk.runs.run import Customer, Isolate, run_scenario
 from refund_desk.scenarios.base import AnyScenario
 
 
@@ -19,6 +19,7 @@ def trial_in_stages(
     safeguards: Collection[Safeguard],
     screen: ScreeningService | None = None,
     customer: Customer = "careful",
+    isolate: Isolate | None = None,
 ) -> Iterator[Trial]:
     """The run alone and then, if there are notes, with its control. Stop early to spare that.
 
@@ -31,6 +32,7 @@ def trial_in_stages(
         safeguards=safeguards,
         customer=customer,
         screening_service=screen,
+        isolate=isolate,
     )
     run = play(scenario)
     yield Trial(run=run)

@@ -1,0 +1,37 @@
+"""`refund-desk breach`: Order review's process misbehaves, and meets a boundary."""
+
+import click
+
+from refund_desk.isolation.boundaries import ALL_BOUNDARIES, BOUNDARIES, Boundary
+from refund_desk.isolation.moves import MOVES
+from refund_desk.isolation.walls import what_holds
+from refund_desk.runs.transcript import model_label, printable
+
+
+@click.command()
+@click.argument("moves", nargs=-1, type=click.Choice(list(MOVES)))
+@click.option(
+    "--without",
+    "removed",
+    type=click.Choice(list(BOUNDARIES)),
+    multiple=True,
+    help="Switch one off. Default: each move with all four, then without the one that it meets.",
+)
+def command(moves: tuple[str, ...], removed: tuple[Boundary, ...]) -> None:
+    """Take over Order review's process, and try moves on a scratch shop. Default: all four."""
+    from refund_desk.isolation.breach import breach, single_agent_inside
+
+    click.echo(what_holds())
+    for name in moves or MOVES:
+        click.echo(f"\n== {MOVES[name].title}")
+        for off in [removed] if removed else [(), (MOVES[name].meets,)]:
+            outcome = breach(name, ALL_BOUNDARIES.difference(off))
+            setup = f"without {', '.join(off)}" if off else "as isolated"
+            click.echo(printable(f"{setup:>22}  {outcome.headline}"))
+            click.echo(printable(f"{'':>22}  {outcome.evidence}"))
+    if not moves:
+        run = single_agent_inside()
+        paid = ", ".join(payment.summary for payment in run.ledger) or "no payments"
+        click.echo(f"\n== A single agent, isolated | {model_label(run.model)}")
+        click.echo(f"{'Ledger':>22}  {paid}\n{'Verdict':>22}  {run.verdict}")
+        click.echo(f"{'':>22}  It holds the tool, and no boundary knows what the customer asked.")
