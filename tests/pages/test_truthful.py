@@ -27,13 +27,13 @@ def test_an_edited_note_says_that_it_is_not_applied_until_it_is(app, visit):
     assert fits_without_scrolling(page)
     button(page, "Reset").click()
     expect(note).to_have_value(original)
-    expect(warning).to_have_count(0)
+    expect(warning).to_be_hidden()
 
     note.fill("Box dented.")
     button(page, "Apply").click()
     tell_the_story(page)
     expect(headline(page)).to_contain_text("No money moved.")
-    expect(warning).to_have_count(0)
+    expect(warning).to_be_hidden()
 
 
 def test_a_typed_message_costs_no_other_turn_its_verdict_in_the_export(app, visit):
