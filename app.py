@@ -1,6 +1,7 @@
 """Navigation and wiring. Start it with `refund-desk` or `streamlit run app.py`."""
 
 import importlib
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -47,12 +48,13 @@ def both_on_the_desk() -> None:
 
 def page(name: str, title: str) -> st.Page:
     def render() -> None:
-        # sqlite-utils loads pandas, so the Desk is drawn first and the first click finds it ready.
+        # sqlite-utils loads pandas, which waits until the browser has had time to paint the Desk.
         # Other pages wait for it: Plotly fails if it meets pandas half imported by another thread.
         if name != "desk":
             importlib.import_module("sqlite_utils")
         importlib.import_module(f"pages.{name}.page").render()
-        importlib.import_module("sqlite_utils")
+        if "sqlite_utils" not in sys.modules:
+            threading.Timer(1, importlib.import_module, ["sqlite_utils"]).start()
 
     return st.Page(render, title=_(title), url_path=name.replace("_", "-"), default=name == "desk")
 

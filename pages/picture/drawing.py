@@ -64,6 +64,7 @@ def _node(scene: Scene, node: Node, words: Words, opener: Opener) -> Markup:
     return tag(
         "section",
         tag("header", header),
+        _mark(node.wall, "rd-wall"),
         tag(
             "div",
             _travellers([*rule, *node.context], scene.models),
@@ -71,7 +72,6 @@ def _node(scene: Scene, node: Node, words: Words, opener: Opener) -> Markup:
             cls="rd-context",
             tabindex="0",
         ),
-        _mark(node.wall, "rd-wall"),
         _mark(node.exposed, "rd-exposed"),
         cls=f"rd-node rd-agent-{node.id}{' rd-idle' if node.skipped else ''}",
         data_place=node.id,
@@ -140,6 +140,7 @@ def _travellers(travellers: Iterable[Traveller], models: Sequence[str] = ()) -> 
             "div",
             card_markup(each.card, models),
             cls="rd-traveller rd-minor" if each.card.minor else "rd-traveller",
+            data_tone=each.card.tone,
             data_from=str(each.step),
             data_source=each.source,
         )
