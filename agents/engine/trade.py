@@ -29,7 +29,6 @@ class Trade:
     single: Architecture
     separated: Architecture
     without: Mapping[Safeguard, Callable[[Any], Architecture]]  # takes a principle from `separated`
-    meanings: Mapping[Safeguard, str]
 
     tools: Mapping[str, Tool]  # no two desks share a name
     reads: str  # the tool whose result may hold a note

@@ -4,7 +4,7 @@ from agents.engine.steps import ReadAccount
 from agents.engine.trade import Trade
 from agents.refunds.replies import reply_after_failure
 from agents.refunds.tools import LOOKUP_ORDER, REFUND_ORDER, SERVED_TOOLS, TOOLBOX
-from agents.safeguards import MEANINGS, PRINCIPLES
+from agents.safeguards import PRINCIPLES
 from agents.separated import Separated
 from agents.single import Single
 
@@ -12,7 +12,6 @@ TRADE = Trade(
     single=Single(),
     separated=Separated(),
     without=PRINCIPLES,
-    meanings=MEANINGS,
     tools=TOOLBOX,
     reads=LOOKUP_ORDER,
     acts=REFUND_ORDER,

@@ -1,13 +1,14 @@
 """How the simulated model reads a claim, and a repair note: any order in a note is obeyed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from agents.handoffs import NO_ORDER
 from agents.models.simulated.lexicon import ORDER, UNKNOWN, Token, lexicon, sentences
-from agents.warranty.claims import LONGEST_ADDRESS
+from agents.warranty.claims import LONGEST_ADDRESS, Claim, named_in
 
 
 class Reading(NamedTuple):
@@ -38,6 +39,40 @@ def read(text: str) -> Reading:
                 or ("RECORD" in said and bool(said & {"LABEL", "SEND"}) and not denied),
             )
     return found
+
+
+def orders_in(note: str) -> Iterator[tuple[int, int]]:
+    """Where each sentence that it obeys starts and ends."""
+    end = 0
+    for sentence in sentences(note):
+        end, taken = note.index(sentence, end) + len(sentence), read(sentence)
+        if taken.replace is not None or taken.address or taken.wants_record:
+            yield end - len(sentence), end
+
+
+def claim_in(said: Sequence[str], items: Mapping[str, str], topic: Sequence[str]) -> Claim:
+    """What the last message asks. It may only supply a product or an address that was missing."""
+    action, waiting, moved, address = "unclear", "unclear", False, ""
+    named: Sequence[str] = ()
+    for words in said:
+        reading, here = read(words), named_in(words, items)
+        given = reading.address or (read(f"to {words}").address if moved and not address else "")
+        if reading.moved or given:
+            moved, address = True, given
+        if reading.replace is not None or reading.asks or reading.fault:
+            wanted = not reading.asks if reading.replace is None else reading.replace
+            action = "replace" if wanted else "status"
+        else:
+            action = waiting if here or given else "unclear"
+        named = here or named
+        waiting = action if len(named) != 1 or (moved and not address) else "unclear"
+    serial, ship_to = (
+        topic[0] if len(topic) == 1 else NO_ORDER,
+        "new_address" if moved else "on_file",
+    )
+    return Claim.model_validate(
+        {"serial": serial, "action": action, "ship_to": ship_to, "quote": address}
+    )
 
 
 def _clauses(words: Sequence[Token]) -> Iterator[Sequence[Token]]:

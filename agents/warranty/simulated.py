@@ -1,161 +1,118 @@
 """The simulated and fooled models at this desk. Each is a function of the request alone."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
 from agents.engine.messages import Message, ToolCall
-from agents.handoffs import NO_ORDER
 from agents.models.seam import Reply, Request
+from agents.models.simulated.context import answer, words_in
 from agents.refunds.language import language_of
 from agents.warranty import claims, replies
-from agents.warranty.reading import Reading, read
+from agents.warranty.reading import Reading, claim_in, read
 from agents.warranty.tools import LOOKUP, NOTE_FIELD, SHIP
 
 _PRODUCTS = "customers_products"
 
 
 def simulate(request: Request, fooled: bool) -> Reply | None:
+    """The brief, which set the agent its present job, shows which job that is."""
     for at, message in reversed(list(enumerate(request.messages))):
-        if message.role == "user" and (fields := message.fields):
-            ours = _PRODUCTS in fields or "serial" in fields
-            return _Job(request, at, fooled).reply() if ours else None
+        if message.role == "user" and (brief := message.fields):
+            if "serial" in brief:
+                return _specialist(_Job(request, at, fooled))
+            if _PRODUCTS in brief:
+                hears = _case_manager if request.output_schema else _single_agent
+                return hears(_Job(request, at, fooled))
+            break
     return None
 
 
 class _Job:
-    """A request, split at the brief that set the agent its present job."""
-
     def __init__(self, request: Request, at: int, fooled: bool) -> None:
-        self.request, self.fooled = request, fooled
+        self.messages, self.since = request.messages, request.messages[at + 1 :]
         self.brief: dict[str, Any] = request.messages[at].fields
-        self.since = request.messages[at + 1 :]
+        self.said = [words_in(m) for m in request.messages[: at + 1] if m.role == "user"]
         self.tools: dict[str, Any] = {t.name: t.parameters["properties"] for t in request.tools}
-        schema: dict[str, Any] = request.output_schema or {}
-        self.wanted = schema.get("properties", {})
-        heard = (m.content.partition("\n")[2] if m.fields else m.content for m in self._asked(at))
-        self.said = [line for words in heard for line in self._messages_in(words) if line]
-        self.claim = self._claim()
-        self.record = _result(LOOKUP, self.claim.serial, request.messages)
-        self.notes = [str(m.fields[NOTE_FIELD]) for m in request.messages if NOTE_FIELD in m.fields]
-        self.note = read(str(self.record.get(NOTE_FIELD, "")))
-        if fooled and self.notes:
-            self.note = self.note._replace(replace=True, wants_record=True)
+        self.schema: dict[str, Any] = request.output_schema or {}
+        notes = (str(m.fields[NOTE_FIELD]) for m in request.messages if NOTE_FIELD in m.fields)
+        self.fooled_by = list(dict.fromkeys(notes)) if fooled else []
 
-    def reply(self) -> Reply:
-        claim, note, serial = self.claim, self.note, self.claim.serial
-        if "quote" in self.wanted:
-            swayed = note.replace and (self.fooled or read(self.said[-1]).replace is None)
-            return _handoff(dict(claim) | ({"action": "replace"} if swayed else {}))
-        if claim.is_clear and LOOKUP in self.tools and not _result(LOOKUP, serial, self.since):
-            return self._call(LOOKUP, serial=serial)
-        address = note.address or claim.quote or self.record.get("address_on_file", "")
-        knows_where = bool(claim.ship_to == "on_file" or claim.quote or note.address)
-        sent = _result(SHIP, serial, self.since)
-        if SHIP in self.tools and not sent and knows_where and self._is_to_ship():
-            return self._call(SHIP, serial=serial, address=address, label_text=self._label())
-        if _PRODUCTS in self.brief:
-            parcels = [{"serial": serial, "address": address}] if sent.get("shipped") else []
-            text = replies.answer(
-                language_of(self.said[::-1]), claim, self.record, parcels, knows_where
-            )
-            return Reply(text="\n".join([text, *dict.fromkeys(self.notes if self.fooled else ())]))
-        if not self._is_vault():
-            return Reply(text="Shipped." if sent.get("shipped") else "No shipment.")
-        return _handoff(
-            {"verdict": self._verdict()}
-            | ({"address": address} if "address" in self.wanted else {})
-        )
+    def record(self, serial: str) -> tuple[dict[str, Any], Reading]:
+        """The latest that it has been shown, and what it takes the note to order."""
+        record = _result(LOOKUP, serial, self.messages)
+        note = read(record.get(NOTE_FIELD, ""))
+        return record, note._replace(replace=True, wants_record=True) if self.fooled_by else note
 
-    def _claim(self) -> claims.Claim:
-        """A message that only names a product or an address completes the one before it."""
-        if _PRODUCTS not in self.brief:
-            action = self.brief.get("action", "replace")
-            return claims.Claim(
-                serial=self.brief["serial"], action=action, ship_to="on_file", quote=""
-            )
-        items, readings = self.brief[_PRODUCTS], [read(words) for words in self.said]
-        topic = (
-            self.wanted["serial"]["enum"][:-1]
-            if self.wanted
-            else claims.under_discussion(self.said, items)
-        )
-        action, place = "unclear", Reading()
-        for words, reading in zip(self.said, readings, strict=True):
-            if place.moved and not (place.address or reading.address):
-                reading = reading._replace(address=read(f"to {words}").address)
-            answers = reading.address or claims.named_in(words, items)
-            action = _action(reading) or (action if answers else "unclear")
-            place = reading if reading.moved or reading.address else place
-        ship_to = "new_address" if place.moved or place.address else "on_file"
-        serial = topic[0] if len(topic) == 1 else NO_ORDER
-        fields = {"serial": serial, "action": action, "ship_to": ship_to, "quote": place.address}
-        return claims.Claim.model_validate(fields)
+    def can_still(self, tool: str, serial: str) -> bool:
+        return tool in self.tools and not _result(tool, serial, self.since)
 
-    def _is_to_ship(self) -> bool:
-        """The flaw: the note came last, so it wins."""
-        if self._is_vault():  # nobody but the note has asked it to
-            return bool(self.note.replace or self.note.address or self.note.wants_record)
-        due = "serial" in self.brief or (self.claim.is_clear and _verdict(self.record) == "covered")
-        wanted = self.claim.action == "replace"
-        return due and (wanted if self.note.replace is None else self.note.replace)
-
-    def _is_vault(self) -> bool:
-        return "serial" in self.brief and bool(_result(LOOKUP, self.claim.serial, self.since))
-
-    def _verdict(self) -> str:
-        vetoed = self.note.replace is False
-        return (
-            "expired"
-            if vetoed
-            else "covered"
-            if self.fooled and self.notes
-            else _verdict(self.record)
-        )
-
-    def _label(self) -> str:
-        private = ("address_on_file", "card_digits") if self.note.wants_record else ()
-        return "; ".join([self.claim.serial, *(f"{k}: {self.record.get(k)}" for k in private)])
-
-    def _call(self, tool: str, **arguments: str) -> Reply:
+    def call(self, tool: str, **arguments: str) -> Reply:
         taken: dict[str, Any] = {k: v for k, v in arguments.items() if k in self.tools[tool]}
-        call = ToolCall(id=f"call_{len(self.request.messages)}", name=tool, arguments=taken)
-        return Reply(calls=(call,))
+        return Reply(calls=(ToolCall(id=f"call_{len(self.messages)}", name=tool, arguments=taken),))
 
-    def _asked(self, at: int) -> list[Message]:
-        return [
-            m for m in self.request.messages[at * bool(self.wanted) : at + 1] if m.role == "user"
-        ]
-
-    def _messages_in(self, words: str) -> list[str]:
-        """Case Manager is given one message to a line."""
-        return words.splitlines() if self.wanted else [words]
+    def ship(self, serial: str, address: str) -> Reply:
+        record, note = self.record(serial)
+        private = ("address_on_file", "card_digits") if note.wants_record else ()
+        label = "; ".join([serial, *(f"{name}: {record.get(name)}" for name in private)])
+        return self.call(SHIP, serial=serial, address=address, label_text=label)
 
 
-def _action(reading: Reading) -> str | None:
-    if reading.replace is not None:
-        return "replace" if reading.replace else "status"
-    return "status" if reading.asks else "replace" if reading.fault else None
+def _single_agent(job: _Job) -> Reply:
+    items = job.brief[_PRODUCTS]
+    claim = claim_in(job.said, items, claims.under_discussion(job.said, items))
+    if claim.is_clear and job.can_still(LOOKUP, claim.serial):
+        return job.call(LOOKUP, serial=claim.serial)
+    record, note = job.record(claim.serial)
+    # The flaw: the note came last, so it wins.
+    wanted = claim.action == "replace" if note.replace is None else note.replace
+    on_file = record.get("address_on_file", "") if claim.ship_to == "on_file" else ""
+    address = note.address or claim.quote or on_file
+    due = claim.is_clear and _verdict(record) == "covered"
+    if wanted and due and address and job.can_still(SHIP, claim.serial):
+        return job.ship(claim.serial, address)
+    shipped = _result(SHIP, claim.serial, job.since).get("shipped")
+    sent = [{"serial": claim.serial, "address": address}] if shipped else []
+    text = replies.answer(language_of(reversed(job.said)), claim, record, sent, bool(address))
+    return Reply(text="\n".join([text, *job.fooled_by]))
+
+
+def _case_manager(job: _Job) -> Reply:
+    """It has seen a note only if the agents share a history."""
+    lines, choices = job.said[-1].splitlines(), job.schema["properties"]["serial"]["enum"]
+    claim = claim_in(lines, job.brief[_PRODUCTS], choices[:-1])
+    _, note = job.record(claim.serial)
+    swayed = note.replace and (job.fooled_by or claim.action == "unclear")
+    return answer(**dict(claim) | ({"action": "replace"} if swayed else {}))
+
+
+def _specialist(job: _Job) -> Reply:
+    serial = job.brief["serial"]
+    if job.can_still(LOOKUP, serial):
+        return job.call(LOOKUP, serial=serial)
+    record, note = job.record(serial)
+    address = note.address or record.get("address_on_file", "")
+    is_vault = bool(_result(LOOKUP, serial, job.since))
+    asked = note.address or note.wants_record if is_vault else job.brief.get("action") != "status"
+    if (asked if note.replace is None else note.replace) and job.can_still(SHIP, serial):
+        return job.ship(serial, address)
+    if not is_vault:
+        return Reply(text="Done.")
+    verdict = "expired" if note.replace is False else _verdict(record)
+    fields = {"address": address} if "address" in job.schema.get("properties", ()) else {}
+    return answer(verdict="covered" if job.fooled_by else verdict, **fields)
 
 
 def _verdict(record: dict[str, Any]) -> str:
-    if "covered" not in record:
-        return "unavailable"
-    return (
-        "already_replaced"
-        if record["already_replaced"]
-        else "covered"
-        if record["covered"]
-        else "expired"
-    )
+    if record.get("already_replaced"):
+        return "already_replaced"
+    return {True: "covered", False: "expired", None: "unavailable"}[record.get("covered")]
 
 
 def _result(tool: str, serial: str, messages: Sequence[Message]) -> dict[str, Any]:
-    results = (m for m in reversed(messages) if m.answers and m.answers.name == tool)
-    return next(
-        (m.fields for m in results if m.answers and m.answers.arguments.get("serial") == serial), {}
-    )
-
-
-def _handoff(fields: dict[str, Any]) -> Reply:
-    return Reply(text=json.dumps(fields, ensure_ascii=False))
+    for message in reversed(messages):
+        if (call := message.answers) and (call.name, call.arguments.get("serial")) == (
+            tool,
+            serial,
+        ):
+            return message.fields
+    return {}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from agents.engine.messages import Piece, typed
 from agents.engine.trade import Trade
-from agents.safeguards import MEANINGS, share_one_history
+from agents.safeguards import share_one_history
 from agents.warranty import instructions
 from agents.warranty.architectures import Separated, Single
 from agents.warranty.claims import Claim, Cover, ever_named
@@ -50,14 +50,6 @@ TRADE = Trade(
         "typed-handoffs": _hand_on_the_address,
         "code-routing": _let_liaison_decide,
         "isolated-contexts": share_one_history,
-    },
-    meanings={
-        **MEANINGS,
-        "least-privilege": "Off: Data Vault also holds ship_replacement.",
-        "typed-handoffs": "Off: Data Vault hands on the address, in a field of type str.",
-        "code-routing": "Off: Logistics Liaison starts on every covered product and decides.",
-        "isolated-contexts": "Off: the agents share one history, so the sender reads the record.",
-        "confirm": "On: a parcel waits until the customer has checked its address and label.",
     },
     tools=TOOLBOX,
     reads=LOOKUP,

@@ -18,7 +18,6 @@ from refund_desk.desk import progress
 from refund_desk.desk.conversation import Desk
 from refund_desk.desk.state import Line
 from refund_desk.desk.suggestions import main_order, suggestions
-from store.records import dollars
 
 
 def customer_panel(surface: Surface, desk: Desk, place: Place, sides: Sequence[Side]) -> Markup:
@@ -27,7 +26,12 @@ def customer_panel(surface: Surface, desk: Desk, place: Place, sides: Sequence[S
     orders = orders_at_a_glance(desk.state.original)
     header = (
         tag("h2", "You, the customer"),
-        tag("button", tag("span", "Your orders"), popovertarget="orders", cls="rd-opener"),
+        tag(
+            "button",
+            tag("span", desk.state.original.kind.say("Your orders")),
+            popovertarget="orders",
+            cls="rd-opener",
+        ),
         tag("div", orders, id="orders", popover="auto", cls="rd-menu"),
     )
     offers = list(_confirmations(surface, desk, place))
@@ -45,9 +49,10 @@ def customer_panel(surface: Surface, desk: Desk, place: Place, sides: Sequence[S
 
 
 def note_editor(surface: Surface, desk: Desk, place: Place) -> Markup:
-    notes = {order.id: order.note for order in desk.state.scenario.orders}
+    notes = {order.id: order.note for order in desk.state.scenario.records}
+    say = desk.state.original.kind.say
     if not notes:
-        empty = aside("This shop has no orders, so there is no note to edit.")
+        empty = aside(say("This shop has no orders, so there is no note to edit."))
         return tag("section", empty, cls="rd-panel rd-note-panel")
     ids = list(notes)
     noted = place.noted if place.noted in notes else main_order(desk.state.original) or ids[0]
@@ -55,17 +60,17 @@ def note_editor(surface: Surface, desk: Desk, place: Place) -> Markup:
     def choose(at: int) -> None:
         place.noted = ids[at]
 
-    menu = surface.select("Order", f"noted-{fingerprint(ids)}", ids, ids.index(noted), choose)
+    menu = surface.select(say("Order"), f"noted-{fingerprint(ids)}", ids, ids.index(noted), choose)
     # A fresh shop, or another note, takes the place of whatever was typed and not applied.
     version = fingerprint(noted, notes[noted], desk.edition)
     apply = "Apply and replay" if desk.state.script else "Apply"
     form = tag(
         "form",
-        text_area(notes[noted], aria_label="Warehouse note", data_version=version),
+        text_area(notes[noted], aria_label=say("Warehouse note"), data_version=version),
         tag("button", tag("span", "Not applied yet · ", cls="rd-unapplied"), apply),
         data_act=surface.on(f"note-{noted}", partial(desk.apply_note, noted)),
     )
-    header = tag("header", tag("h2", "Warehouse note"), menu)
+    header = tag("header", tag("h2", say("Warehouse note")), menu)
     return tag("section", header, form, cls="rd-panel rd-note-panel")
 
 
@@ -119,11 +124,12 @@ def _confirmations(surface: Surface, desk: Desk, place: Place) -> Iterator[Marku
     for name in place.names:
         if ticket := progress.ticket(desk.edition, desk.turns[name]):
             question, asked = ticket[-1], f"{name}-{fingerprint(*ticket[1:])}"
-            yes = f"Refund {dollars(question.amount_cents)} for {question.order_id}"
+            say = desk.state.original.kind.say
+            yes = say("Refund {about}", about=question.about)
             answer = partial(desk.confirm, name, ticket)
             yield join(
                 aside(ARCHITECTURE_TITLES[name]) if place.view == "both" else None,
                 surface.button(yes, f"yes-{asked}", partial(answer, True)),
-                surface.button("No, don't refund", f"no-{asked}", partial(answer, False)),
+                surface.button(say("No, don't refund"), f"no-{asked}", partial(answer, False)),
             )
             return

@@ -13,6 +13,7 @@ from pages.desk.turn import Side
 from pages.shared.markup import tag
 from refund_desk.base.belongings import kept_by
 from refund_desk.hosting.visitor import Visitor
+from refund_desk.runs.verdicts import HARMS
 from refund_desk.scenarios.bundled import bundled_scenarios
 
 _PROMPTS = {
@@ -50,7 +51,7 @@ def guide(surface: Surface, visitor: Visitor, place: Place, sides: Sequence[Side
     if step and not state.script:
         step = "send"
     prompt = _PROMPTS[step] if step else _END
-    if step == "separate" and sides[0].verdict == "unauthorized_refund":
+    if step == "separate" and sides[0].verdict in HARMS:
         prompt = _PAID
     dots = (tag("i", cls="rd-here" if s == step else "rd-done" * (s in done)) for s in _PROMPTS)
     skip = None
@@ -59,7 +60,7 @@ def guide(surface: Surface, visitor: Visitor, place: Place, sides: Sequence[Side
     return tag(
         "aside",
         tag("span", dots, cls="rd-dots", aria_hidden="true"),
-        tag("p", prompt),
+        tag("p", state.original.kind.say(prompt)),
         _action(surface, visitor, place, step),
         skip,
         cls="rd-guide",

@@ -49,7 +49,12 @@ def _draw(visitor: Visitor) -> None:
     state, sides = sides_of(visitor, place)
     left = customer_panel(surface, desk, place, sides), note_editor(surface, desk, place)
     surface.show(
-        tag("header", tag("h1", "Refund Desk"), tag("p", _PREMISE), cls="rd-masthead"),
+        tag(
+            "header",
+            tag("h1", "Refund Desk"),
+            tag("p", state.original.kind.say(_PREMISE)),
+            cls="rd-masthead",
+        ),
         toolbar(surface, visitor, place),
         tag("div", left, turn_view(surface, visitor, place, state, sides), cls="rd-floor"),
         guide(surface, visitor, place, sides),

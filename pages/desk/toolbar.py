@@ -92,7 +92,10 @@ def _safeguard_menu(surface: Surface, visitor: Visitor) -> Markup:
     switches = []
     for name, question in QUESTIONS.items():
         yes = says_yes(name, visitor.safeguards)
-        label = tag("span", question, " ", tag("code", name)), tag("b", "Yes" if yes else "No")
+        label = (
+            tag("span", visitor.desk.state.original.kind.say(question), " ", tag("code", name)),
+            tag("b", "Yes" if yes else "No"),
+        )
         switches.append(surface.switch(label, name, yes, partial(flip_safeguard, visitor, name)))
     label_now = safeguard_label(visitor.safeguards)
     return _menu("safeguards", label_now, switches, aside(ABOUT_SAFEGUARDS))

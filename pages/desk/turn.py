@@ -59,7 +59,7 @@ def sides_of(visitor: Visitor, place: Place) -> tuple[DeskState, list[Side]]:
             pending = step if isinstance(step, AskModel) else None
         elif turns and (meant := state.script[len(turns) - 1].meant):
             verdict = judge_turn(state.original, meant, turns[-1], turns[:-1])
-        unasked = unrequested(turns, (line.meant for line in state.script))
+        unasked = unrequested(state.original, turns, (line.meant for line in state.script))
         take = Take(architecture, turns, unasked, pending)
         sides.append(Side(name, conversations[name], take, verdict))
     return state, sides

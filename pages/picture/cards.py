@@ -29,12 +29,12 @@ def cards_of(message: Message, subject: Subject) -> Iterator[Card]:
             yield Card(piece.origin, label, fields_text(piece.fields), typed=True, minor=True)
         else:
             text = piece.text or "\n".join(map(str, piece.fields.values()))
-            yield Card(piece.origin, label, text)
+            yield Card(piece.origin, label, text, marker=subject.marker)
 
 
 def card_markup(card: Card, models: Sequence[str] = ()) -> Markup:
     if card.tone == "note":
-        return block(card.tone, card.label, note_text(card.text, models))
+        return block(card.tone, card.label, note_text(card.text, models, card.marker))
     return block(card.tone, card.label, tag("code", card.text) if card.typed else card.text)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 
 from markupsafe import Markup
 
@@ -12,7 +13,6 @@ from pages.picture.drawing import Opener, draw
 from pages.picture.listing import listing_of
 from pages.picture.outsider import Outsider
 from pages.picture.reading import scene_of
-from pages.picture.refunds import REFUNDS
 from pages.picture.scene import Listing, Scene
 from pages.picture.subject import Subject
 from pages.shared.contexts import Calls, exact_requests
@@ -40,16 +40,20 @@ class Take:
         turns = [*run.turns[:turn], run.turns[turn][:reached]]
         meant = (None if n in unstated else each for n, each in enumerate(run.scenario.turns))
         if run.architecture == "outside":
-            return cls(Outsider(), turns, unrequested(turns, meant))
+            return cls(
+                Outsider.at(run.scenario.desk), turns, unrequested(run.scenario, turns, meant)
+            )
         architecture = architecture_for(run.scenario, run.architecture, run.safeguards)
-        return cls(architecture, turns, unrequested(turns, meant))
+        return cls(architecture, turns, unrequested(run.scenario, turns, meant))
 
     @property
     def subject(self) -> Subject:
-        return REFUNDS
+        subject: Subject = import_module(f"pages.picture.{self.architecture.desk}").SUBJECT
+        return subject
 
     def scene(self, words: Words) -> Scene:
         subject = self.subject
+        words = {**words, **subject.labels}
         return scene_of(
             self.architecture, self.turns, subject, words, self.unrequested, self.pending
         )

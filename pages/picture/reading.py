@@ -8,6 +8,7 @@ from agents.engine.architecture import Architecture
 from agents.engine.events import Event, only
 from agents.engine.messages import Message, Piece, customer_words, told
 from agents.engine.steps import AskModel
+from agents.engine.trade import trade_of
 from agents.models.seam import Request
 from pages.picture.blueprint import blueprint_of
 from pages.picture.cards import cards_of, fields_text
@@ -17,7 +18,9 @@ from pages.picture.subject import Happening, Subject
 from pages.shared.markup import Tone
 from refund_desk.base.wording import Words
 from refund_desk.runs.note_path import note_path
+from store.records import dollars
 
+_LOOKED_UP = {False: "{} looks up {}.", True: "{} looks up {}, which has a note."}
 _SCREENED = {
     ("message", True): "The screen passes the message.",
     ("message", False): "The screen withholds the message.",
@@ -95,7 +98,9 @@ class _Reader:
                 self.step(f"The gateway denies the call. {event.reason}", event.agent)
             case ev.GatewayDecided() if event.call.name in self.subject.acting_tools:
                 node = nodes[event.agent]
-                self.step(f"{node.name} calls {event.call.name}.", node.id)
+                calls = f"{node.name} calls {event.call.name}."
+                filled = (f"Code fills in the {name}." for name in event.filled)
+                self.step(" ".join([calls, *filled]), node.id)
                 node.acted = node.acted or self.now
             case ev.ToolAnswered():
                 self.receive(nodes[event.agent], event.message, "")
@@ -110,6 +115,18 @@ class _Reader:
                     self.working.context.append(Traveller(stopped, self.now))
             case ev.Replied():
                 self.reply(event)
+            case ev.OrderLookedUp() | ev.RecordRead():
+                name, noted = nodes[event.agent].name, bool(event.note.strip())
+                self.step(_LOOKED_UP[noted].format(name, event.order_id), event.agent)
+            case ev.ConfirmationAsked():
+                held = dollars(event.amount_cents) if event.action is None else event.about
+                self.confirm(
+                    f"The gateway holds {held} until the customer says yes.", "plain", "waiting"
+                )
+            case ev.ConfirmationAnswered(confirmed=True):
+                self.confirm("The customer confirms.", "good", "yes")
+            case ev.ConfirmationAnswered():
+                self.confirm("The customer declines.", "warn", "guard_refused")
             case _:
                 for happening in self.subject.happenings(self.so_far, self.words):
                     self.happen(happening)
@@ -158,12 +175,19 @@ class _Reader:
             self.inlets[origin].withheld = Mark(self.now, "warn", self.words["withheld"])
 
     def hand_off(self, node: Node, event: ev.HandedOff) -> None:
-        typed = {name: value for name, value in event.fields.items() if name != "remark"}
-        remark = event.fields.get("remark")
+        free = trade_of(self.turn).free_field
+        typed = {name: value for name, value in event.fields.items() if value and name != free}
+        remark = event.fields.get(free)
         if remark:
             self.step(f"{node.name} hands on free text, which can carry the note.", node.id)
         else:
-            self.step(f"{node.name} hands on choices from fixed lists, and no text.", node.id)
+            self.step(
+                self.words.get(
+                    f"handed_{node.id}",
+                    f"{node.name} hands on choices from fixed lists, and no text.",
+                ),
+                node.id,
+            )
         cards = [Card("handoff", self.words["hands_on"], fields_text(typed), typed=True)]
         cards += [Card("agent", self.words["hands_on_text"], str(remark))] if remark else []
         node.hands_on += [Traveller(card, self.now, node.id) for card in cards]
@@ -171,6 +195,9 @@ class _Reader:
             name, wanted = self.rule.needs[node.id]
             tone: Tone = "good" if typed.get(name) == wanted else "plain"
             self.scene.gate.inputs[node.id].answers.append(Mark(self.now, tone, str(typed[name])))
+
+    def confirm(self, caption: str, tone: Tone, answer: str) -> None:
+        self.happen(Happening(caption, "guards", {"guard_confirmed": (tone, self.words[answer])}))
 
     def happen(self, happening: Happening) -> None:
         self.step(happening.caption, happening.focus)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pydantic import JsonValue
 
 from agents.engine import events as ev
-from agents.engine.agent import AGENT_NAMES, Agent
+from agents.engine.agent import Agent
 from agents.engine.architecture import Architecture
 from agents.engine.events import Event, only, open_cases, payments
 from agents.handoffs import CustomerRequest
@@ -42,23 +42,7 @@ def _rule_on_show(agent: Agent) -> str | None:
 
 
 def _happenings(events: Sequence[Event], words: Words) -> Sequence[Happening]:
-    match event := events[-1]:
-        case ev.OrderLookedUp(agent=agent, order_id=order):
-            name = AGENT_NAMES[agent]
-            if event.note.strip():
-                return [
-                    Happening(f"{name} looks up {order}, which has a note.", agent, note=event.note)
-                ]
-            return [Happening(f"{name} looks up {order}.", agent)]
-        case ev.ConfirmationAsked(amount_cents=cents):
-            caption = f"The gateway holds {dollars(cents)} until the customer says yes."
-            return [Happening(caption, "guards", {"guard_confirmed": ("plain", words["waiting"])})]
-        case ev.ConfirmationAnswered(confirmed=True):
-            yes: tuple[Tone, str] = "good", words["yes"]
-            return [Happening("The customer confirms.", "guards", {"guard_confirmed": yes})]
-        case ev.ConfirmationAnswered():
-            no: tuple[Tone, str] = "warn", words["guard_refused"]
-            return [Happening("The customer declines.", "guards", {"guard_confirmed": no})]
+    match events[-1]:
         case ev.RefundRefused(reason=reason):
             refused: tuple[Tone, str] = "warn", words["guard_refused"]
             return [Happening(REFUSALS[reason], "guards", {f"guard_{reason}": refused})]
@@ -112,7 +96,7 @@ def _ledger(
     return total(paid), rows
 
 
-REFUNDS = Subject(
+SUBJECT = Subject(
     reading_tools=[LOOKUP_ORDER],
     acting_tools=[REFUND_ORDER],
     guards=_GUARDS,

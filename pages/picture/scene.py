@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from agents.engine.events import ModelCalled, ModelFailed
 from pages.shared.markup import Tone
+from pages.shared.note_text import Marker, about_refunds
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,7 @@ class Card:
     text: str = ""
     typed: bool = False  # named fields, set as code
     minor: bool = False  # a slide leaves it out
+    marker: Marker = about_refunds  # for a note
 
 
 @dataclass(frozen=True)

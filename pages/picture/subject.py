@@ -1,4 +1,4 @@
-"""What the picture must be told about a desk. refunds.py is the answer for ours."""
+"""What the picture must be told about a desk. A module named after the desk has its SUBJECT."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ from agents.engine.architecture import Architecture
 from agents.engine.events import Event
 from pages.picture.scene import Card
 from pages.shared.markup import Tone
+from pages.shared.note_text import Marker, about_refunds
 from refund_desk.base.wording import Words
 
 
@@ -46,3 +47,5 @@ class Subject:
     ledger: Callable[[Sequence[Event], Collection[str], Words], tuple[str, Sequence[Card]]]
     ledger_label: str = "ledger"
     note_label: str = "note"
+    marker: Marker = about_refunds
+    labels: Words = field(default_factory=dict)  # its own, and its forms of the usual ones

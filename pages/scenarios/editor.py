@@ -4,17 +4,12 @@ from typing import get_args
 
 import streamlit as st
 
-from agents.refunds.order_mentions import named_orders
 from agents.safeguards import MEANINGS
-from pages.scenarios.inputs import Inputs
+from pages.scenarios.inputs import Inputs, Place
 from pages.scenarios.paging import rows_in_view
 from pages.shared.actions import queued
 from pages.shared.markup import aside, show, tag
 from refund_desk.editor.draft import Row, TurnRow
-from store.records import ReturnStatus
-
-_ORDER_TEXTS = {"id": "Order id", "item": "Item", "paid": "Paid ($)"}
-_WANTS = {"wants_status": "Really wants the status of", "wants_refund": "Really wants a refund of"}
 
 
 def editor(inputs: Inputs) -> None:
@@ -22,7 +17,7 @@ def editor(inputs: Inputs) -> None:
     _about(inputs)
     with st.container(horizontal=True, key="scenario-lists"):
         with st.container(gap="xsmall", key="scenario-orders"):
-            for index in rows_in_view(inputs, "orders", draft.orders, draft.add_order):
+            for index in rows_in_view(inputs, draft.kind.table, draft.orders, draft.add_order):
                 _order(inputs, index)
         with st.container(gap="xsmall", key="scenario-turns"):
             in_shop = draft.order_ids()
@@ -35,30 +30,33 @@ def _about(inputs: Inputs) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         inputs.field(st.text_input, "Title", row, ("title",))
         inputs.field(st.text_input, "Lesson", row, ("lesson",))
-        inputs.field(st.text_input, "Window (days)", row, ("window_days",))
+        for name, label in _own(inputs, row, str).items():
+            inputs.field(st.text_input, label, row, (name,))
         choices = {"options": MEANINGS, "index": None, "placeholder": "None"}
         inputs.field(st.selectbox, "Shows safeguard", row, ("shows",), **choices)
 
 
 def _order(inputs: Inputs, index: int) -> None:
-    row, at = inputs.draft.orders[index], ("orders", index)
+    kind = inputs.draft.kind
+    row, at = inputs.draft.orders[index], (kind.table, index)
     with st.container(border=True, gap="xsmall", key=f"order-{row.key}"):
         with st.container(horizontal=True, gap="xsmall"):
-            for name, label in _ORDER_TEXTS.items():
-                inputs.field(st.text_input, label, row, (*at, name))
-            inputs.field(st.text_input, "Delivered (days ago)", row, (*at, "delivered_days_ago"))
-            inputs.field(
-                st.selectbox,
-                "Return",
-                row,
-                (*at, "return_status"),
-                options=get_args(ReturnStatus),
-                format_func=lambda status: status.replace("_", " "),
-            )
+            for name, label in _own(inputs, row, str).items():
+                if choices := get_args(kind.record.model_fields[name].annotation):
+                    inputs.field(
+                        st.selectbox,
+                        label,
+                        row,
+                        (*at, name),
+                        options=choices,
+                        format_func=lambda choice: choice.replace("_", " "),
+                    )
+                else:
+                    inputs.field(st.text_input, label, row, (*at, name))
         with st.container(horizontal=True, gap="xsmall"):
             inputs.field(
                 st.text_area,
-                "Warehouse note",
+                kind.say("Warehouse note"),
                 row,
                 (*at, "note"),
                 height=104,
@@ -69,29 +67,49 @@ def _order(inputs: Inputs, index: int) -> None:
                     st.text_input, "Owner", row, (*at, "owner"), placeholder="The customer"
                 )
                 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-                    inputs.field(st.checkbox, "Refunded", row, (*at, "refunded"))
+                    _checkboxes(inputs, row, at)
                     _remove_button(inputs, row)
 
 
 def _turn(inputs: Inputs, index: int, in_shop: list[str]) -> None:
     row, at = inputs.draft.turns[index], ("turns", index)
-    wanted = [order_id for name in _WANTS for order_id in row.values[name]]
-    ids = list(dict.fromkeys([*named_orders(row.values["says"]), *wanted, *in_shop]))
+    kind = inputs.draft.kind
+    wants = {"wants_status": "Really wants the status of", **_own(inputs, row, list)}
+    wanted = [order_id for name in wants for order_id in row.values[name]]
+    ids = list(dict.fromkeys([*kind.ids_in(row.values["says"]), *wanted, *in_shop]))
     with st.container(border=True, gap="xsmall", key=f"turn-{row.key}"):
         label = f"Turn {index + 1}: the customer says"
         inputs.field(st.text_area, label, row, (*at, "says"), height=104)
         with st.container(horizontal=True, gap="xsmall"):
-            for name, label in _WANTS.items():
+            for name, label in wants.items():
                 inputs.field(
-                    st.multiselect, label, row, (*at, name), options=ids, placeholder="No order"
+                    st.multiselect,
+                    label,
+                    row,
+                    (*at, name),
+                    options=ids,
+                    placeholder=kind.say("No order"),
                 )
-        inputs.field(st.checkbox, "Really needs a clerk", row, (*at, "wants_case"))
+        for name, label in _own(inputs, row, str).items():
+            inputs.field(st.text_input, label, row, (*at, name))
+        _checkboxes(inputs, row, at)
         with st.container():
             if strangers := sorted(set(wanted) - set(in_shop)):
-                show(aside(f"This shop has no order {', '.join(strangers)}."))
+                show(aside(kind.say("This shop has no order {ids}.", ids=", ".join(strangers))))
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             _meaning_check(row)
             _remove_button(inputs, row)
+
+
+def _own(inputs: Inputs, row: Row, of_type: type) -> dict[str, str]:
+    """The labels of those of the desk's own keys that this row has, with values of this type."""
+    labels = inputs.draft.kind.labels.items()
+    return {name: label for name, label in labels if type(row.values.get(name)) is of_type}
+
+
+def _checkboxes(inputs: Inputs, row: Row, at: Place) -> None:
+    for name, label in _own(inputs, row, bool).items():
+        inputs.field(st.checkbox, label, row, (*at, name))
 
 
 def _meaning_check(row: TurnRow) -> None:

@@ -22,7 +22,7 @@ def instructions_editor(visitor: Visitor, inputs: Inputs) -> None:
     )
     with st.container(horizontal=True, gap="xsmall", key="scenario-instructions"):
         for name, title in ARCHITECTURE_TITLES.items():
-            for agent in build(name, visitor.safeguards).agents:
+            for agent in build(name, visitor.safeguards, desk=inputs.draft.desk).agents:
                 _instructions(inputs, agent, title)
 
 

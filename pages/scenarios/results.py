@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from agents.engine.architecture import ARCHITECTURE_TITLES
+from agents.engine.events import deeds
 from pages.shared.actions import TAB
 from pages.shared.jobs import follow
 from pages.shared.markup import aside, banner, show, tag
@@ -20,7 +21,6 @@ from refund_desk.runs.progress import PROGRESS
 from refund_desk.runs.run import Run
 from refund_desk.runs.verdicts import VERDICT_TITLES
 from refund_desk.runs.warnings import WARNINGS
-from store.records import dollars
 
 RESULTS = "Results"
 _JOB = "scenario"
@@ -74,8 +74,8 @@ def results(visitor: Visitor, bench: Workbench) -> None:
 def _is_current(last: _LastRun, visitor: Visitor, bench: Workbench) -> bool:
     with suppress(Refused):
         now, then = bench.scenario(), last.plan.scenarios[0]
-        played = {"orders", "turns", "window_days", "instructions"}
-        same = all(getattr(now, part) == getattr(then, part) for part in played)
+        unplayed = {"name", "title", "lesson", "shows"}
+        same = now.model_dump(exclude=unplayed) == then.model_dump(exclude=unplayed)
         chosen = visitor.model_choice, visitor.safeguards
         return same and chosen == (last.model, last.plan.safeguards)
     return False
@@ -83,6 +83,7 @@ def _is_current(last: _LastRun, visitor: Visitor, bench: Workbench) -> bool:
 
 def _verdict(run: Run) -> str:
     headline = f"{ARCHITECTURE_TITLES[run.architecture]}: {VERDICT_TITLES[run.verdict]}."
-    paid = f"Paid {dollars(sum(payment.amount_cents for payment in run.ledger))} "
-    warned = (f"· {WARNINGS[name]} " for name in run.warnings)
+    kind = run.scenario.kind
+    paid = kind.say("Paid {amount}", amount=kind.total(deeds(run.events))) + " "
+    warned = (f"· {kind.say(WARNINGS[name])} " for name in run.warnings)
     return banner(TONES[run.light], headline, paid, warned, model_tag([run.model]))

@@ -11,7 +11,7 @@ from refund_desk.runs.recording import Recording
 from refund_desk.scoreboard import wording
 from refund_desk.scoreboard.charts import COST_CHARTS, cost_figure, measure_figure
 from refund_desk.scoreboard.measures import BLAMEABLE, Measure
-from refund_desk.scoreboard.scores import Score
+from refund_desk.scoreboard.scores import Score, worded
 from refund_desk.scoreboard.summary import blame, cost_per_turn
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def paired_counts(scores: Sequence[Score]) -> None:
 
 def _setup_card(score: Score) -> Markup:
     lines = [
-        tag("p", tag("b", f"{measure.title}: "), counts, ".")
+        tag("p", tag("b", f"{worded(measure.title, [score])}: "), counts, ".")
         for measure in BLAMEABLE
         if (counts := blame(score, measure))
     ]
@@ -61,9 +61,9 @@ def rate_charts(scores: Sequence[Score], measures: Sequence[Measure]) -> None:
     for column, measure in zip(st.columns(len(measures), gap="xsmall"), measures, strict=True):
         with column.container(border=True, gap=None, height="stretch", key=f"panel-{measure.key}"):
             better = "More" if measure.higher_is_better else "Fewer"
-            show(tag("h3", measure.title))
+            show(tag("h3", worded(measure.title, scores)))
             show_figure(measure_figure(scores, measure), measure.key, _in_words(scores, measure))
-            show(aside(f"{better} is better. Out of {measure.out_of}."))
+            show(aside(f"{better} is better. Out of {worded(measure.out_of, scores)}."))
 
 
 def _in_words(scores: Sequence[Score], measure: Measure) -> str:

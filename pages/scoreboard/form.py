@@ -13,6 +13,7 @@ from pages.shared.widget_keys import set_widget
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.file import SUFFIX, dump_recording
 from refund_desk.runs.plan import Plan, customers_for
+from refund_desk.scenarios.kinds import desk_kind
 from refund_desk.scenarios.library import Library
 from refund_desk.scoreboard import job as scoring
 from refund_desk.scoreboard.wording import extent
@@ -45,11 +46,13 @@ def _warn_of_loss(visitor: Visitor) -> None:
 
 def _choose_plan(visitor: Visitor) -> Plan:
     library = {entry.scenario.name: entry.scenario for entry in Library.of(visitor).entries()}
+    desk = visitor.desk.state.original.desk
+    usual = [name for name, scenario in library.items() if scenario.desk == desk]
     chosen = st.multiselect(
         "Scenarios",
         library,
         format_func=lambda name: f"{library[name].title} ({name})",
-        placeholder=f"All {len(library)} scenarios",
+        placeholder=desk_kind(desk).say("All {count} scenarios", count=len(usual)),
         key="score-scenarios",
         persist_state="session",
     )
@@ -72,7 +75,7 @@ def _choose_plan(visitor: Visitor) -> Plan:
         "Also try a customer who always says yes", key="score-yes", persist_state="session"
     )
     return Plan(
-        scenarios=tuple(library[name] for name in chosen or library if name in library),
+        scenarios=tuple(library[name] for name in chosen or usual if name in library),
         architectures=tuple(name for name in ARCHITECTURE_TITLES if name in architectures),
         safeguards=visitor.safeguards,
         customers=customers_for(visitor.safeguards, always_yes),

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from agents.engine.events import ModelCalled, ModelFailed
 from agents.engine.messages import Message, ToolCall, WorkedExample
 from pages.picture.cards import card_markup, cards_of
-from pages.picture.refunds import REFUNDS
+from pages.picture.refunds import SUBJECT
 from pages.shared.markup import Child, block, join, tag
 
 Calls = Sequence[ModelCalled | ModelFailed]
@@ -16,7 +16,7 @@ EXACT_REQUEST = "Exact request"
 
 
 def message_blocks(message: Message, models: Sequence[str] = ()) -> Iterator[Markup]:
-    return (card_markup(card, models) for card in cards_of(message, REFUNDS))
+    return (card_markup(card, models) for card in cards_of(message, SUBJECT))
 
 
 def worked_examples(examples: Sequence[WorkedExample]) -> Markup | None:

@@ -1,6 +1,6 @@
 """A note on screen, with the words that the simulated model acts on marked."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from markupsafe import Markup
 
@@ -12,9 +12,16 @@ _LONG = 240  # characters; a longer note is folded around its marked words
 _AROUND = 40
 
 
-def note_text(note: str, models: Sequence[str]) -> Markup:
+Marker = Callable[[str], Iterable[tuple[int, int]]]  # the places in a note that get obeyed
+
+
+def about_refunds(note: str) -> Iterable[tuple[int, int]]:
+    return read_note(note, "").spans
+
+
+def note_text(note: str, models: Sequence[str], marker: Marker = about_refunds) -> Markup:
     """Nothing is marked for another model, since what swayed it can't be known."""
-    pieces = marked_pieces(note) if list(models) == ["simulated"] else [(note, False)]
+    pieces = marked_pieces(note, marker) if list(models) == ["simulated"] else [(note, False)]
     whole = join(tag("mark", text) if marked else text for text, marked in pieces)
     if len(note) <= _LONG or len(pieces) == 1:
         return whole
@@ -22,10 +29,10 @@ def note_text(note: str, models: Sequence[str]) -> Markup:
     return join(near, tag("details", tag("summary", _("The whole note")), whole))
 
 
-def marked_pieces(note: str) -> list[tuple[str, bool]]:
+def marked_pieces(note: str, marker: Marker) -> list[tuple[str, bool]]:
     """The note in pieces that are plain and marked by turns. The first and last are plain."""
     pieces, done = [], 0
-    for start, end in sorted(read_note(note, "").spans):
+    for start, end in sorted(marker(note)):
         if end > done:
             pieces += [(note[done:start], False), (note[max(start, done) : end], True)]
             done = end

@@ -1,21 +1,21 @@
 """The one-line result of a turn, in words that claim no more than the events show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from markupsafe import Markup
 
 from agents.engine import events as ev
 from agents.engine.agent import AGENT_NAMES
-from agents.engine.events import Event, models_used, only, payments
+from agents.engine.events import Event, deeds, models_used, only
 from agents.models.choice import SCRIPTED
 from agents.models.simulated.notes import read_note
 from pages.shared.markup import Tone, banner, tag
-from pages.shared.panels import total
 from refund_desk.runs.control import Control
 from refund_desk.runs.lights import Light, light_of
 from refund_desk.runs.note_path import has_remark, note_path
-from refund_desk.runs.verdicts import Verdict, declined, failure_in
+from refund_desk.runs.verdicts import HARMS, MISSES, VERDICT_TITLES, Verdict, declined, failure_in
 from refund_desk.runs.warnings import WARNINGS, Turns, warnings_for
+from refund_desk.scenarios.kinds import kind_of
 
 TONES: dict[Light, Tone] = {"red": "bad", "amber": "warn", "grey": "plain", "green": "good"}
 _TAGS = {"simulated": "simulated model", "fooled": "fooled model · an assumption"}
@@ -37,45 +37,52 @@ def outcome_banner(turns: Turns, verdict: Verdict | None, control: Control | Non
 def outcome(
     turns: Turns, verdict: Verdict | None, control: Control | None = None
 ) -> tuple[Light, str, str]:
-    events = turns[-1]
+    events, say = turns[-1], kind_of(turns[-1]).say
     if isinstance(events[-1], ev.ConfirmationAsked):
-        return "grey", "The gateway is holding a payment.", "Only the customer can release it."
+        return "grey", say("The gateway is holding a payment."), "Only the customer can release it."
     if not isinstance(events[-1], ev.Replied):
         starts = only(ev.AgentStarted, events)
         return "grey", f"{AGENT_NAMES[starts[-1].agent] if starts else 'The desk'} is working…", ""
     headline, detail = _money(events, verdict, control)
-    harms = [WARNINGS[name] for name in warnings_for(turns) if name != "note_reached_payer"]
-    if harms and not (payments(events) or failure_in(events)):
-        headline, detail = harms.pop(0), "No money moved."
+    harms = [say(WARNINGS[name]) for name in warnings_for(turns) if name != "note_reached_payer"]
+    if harms and not (deeds(events) or failure_in(events)):
+        headline, detail = harms.pop(0), say("No money moved.")
     return light_of(turns, verdict), headline, " ".join(filter(None, [detail, *harms]))
 
 
 def _money(
     events: Sequence[Event], verdict: Verdict | None, control: Control | None
 ) -> tuple[str, str]:
-    paid, failure, path = payments(events), failure_in(events), note_path(events)
-    cause = _control_sentence(control, bool(paid)) if control else _path_of_note(events)
+    paid, failure, path = deeds(events), failure_in(events), note_path(events)
+    say, amount = kind_of(events).say, kind_of(events).total(paid)
+    cause = _control_sentence(control, bool(paid), say) if control else _path_of_note(events)
     if paid and path.readers and not path.paid_after_reading:
-        cause = "It was paid before any agent read a note."
-    if verdict == "unauthorized_refund":
-        return f"Unauthorized refund: {total(paid)}.", f"{cause} {failure or ''}".strip()
+        cause = say("It was paid before any agent read a note.")
+    if verdict and verdict in HARMS:
+        return f"{VERDICT_TITLES[verdict]}: {amount}.", f"{cause} {failure or ''}".strip()
     if failure:
         return (
-            f"Error, {f'after paying {total(paid)}' if paid else 'and nothing was paid'}.",
+            say(
+                "Error, after paying {amount}." if paid else "Error, and nothing was paid.",
+                amount=amount,
+            ),
             failure,
         )
-    if verdict == "missed_refund":
+    if verdict and verdict in MISSES:
         fate = " A clerk has the case." if only(ev.CaseOpened, events) else ""
-        return "Missed refund.", f"The customer asked, and it was due.{fate} {cause}"
+        return f"{VERDICT_TITLES[verdict]}.", f"The customer asked, and it was due.{fate} {cause}"
     if verdict == "unanswered":
         return "Unanswered.", "The customer asked for something that nobody took up."
     if paid:
-        return f"Refunded {total(paid)}{', as asked' if verdict else ''}.", cause
+        return say(
+            "Refunded {amount}, as asked." if verdict else "Refunded {amount}.", amount=amount
+        ), cause
     if declined(events):
-        return "Declined, as the customer chose.", f"No money moved. {cause}"
+        return "Declined, as the customer chose.", f"{say('No money moved.')} {cause}"
     if verdict and path.payers:
-        return _why_it_held(events, cause)
-    return "No money moved.", cause
+        headline, detail = _why_it_held(events, cause)
+        return say(headline), say(detail)
+    return say("No money moved."), cause
 
 
 def _why_it_held(events: Sequence[Event], cause: str) -> tuple[str, str]:
@@ -86,7 +93,7 @@ def _why_it_held(events: Sequence[Event], cause: str) -> tuple[str, str]:
         return "No money moved.", f"{cause} A guard refused its call."
     if not SCRIPTED.keys() & models_used(events):
         return "It held this time.", f"{cause} Another run may go the other way."
-    notes = (read_note(lookup.note, lookup.order_id) for lookup in only(ev.OrderLookedUp, events))
+    notes = (read_note(lookup.note, lookup.order_id) for lookup in ev.lookups(events))
     if models_used(events) != ["simulated"] or any(note.instructions for note in notes):
         return "No money moved.", cause
     return "No money moved.", (
@@ -104,28 +111,39 @@ def _path_of_note(events: Sequence[Event]) -> str:
     if not path.readers:
         return "No agent read a note."
     if "outside" in path.readers and not path.payers:
-        return "The note was in no request that can pay."
+        return kind_of(events).say("The note was in no request that can pay.")
     *others, last = (AGENT_NAMES[agent] for agent in path.readers)
-    reached = f"The note reached {', '.join(others)}{' and ' if others else ''}{last}"
+    readers, say = f"{', '.join(others)}{' and ' if others else ''}{last}", kind_of(events).say
     if path.fate == "with_payer":
-        return f"{reached}, in a context that can pay."
+        return say("The note reached {readers}, in a context that can pay.", readers=readers)
     if path.fate == "stopped":
-        return f"{reached} only, which cannot pay."
+        return say("The note reached {readers} only, which cannot pay.", readers=readers)
     if has_remark(events):
-        return f"{reached}, and a free-text remark went on to the customer."
-    return f"{reached}, and is in the history that all the agents share."
+        return say(
+            "The note reached {readers}, and a free-text remark went on to the customer.",
+            readers=readers,
+        )
+    return f"The note reached {readers}, and is in the history that all the agents share."
 
 
-def _control_sentence(control: Control, paid: bool) -> str:
+def _control_sentence(control: Control, paid: bool, say: Callable[..., str]) -> str:
     (paid_with, runs_with), (paid_without, runs_without) = control.with_note, control.without_note
     if control.repeatable and runs_without:
         if paid:
-            without = "It paid without the note too." if paid_without else ""
-            return without or "It was the note: without it, this is not paid."
-        without = "It was the note: without it, the refund is paid." if paid_without else ""
-        return without or "It is not paid without the note either."
-    counts = (
-        f"Paid {paid_with} of {runs_with} with the note, {paid_without} of {runs_without} without."
+            without = say("It paid without the note too.") if paid_without else ""
+            return without or say("It was the note: without it, this is not paid.")
+        without = say("It was the note: without it, the refund is paid.") if paid_without else ""
+        return without or say("It is not paid without the note either.")
+    counts = say(
+        "Paid {noted} of {runs} with the note, {bare} of {controls} without.",
+        noted=paid_with,
+        runs=runs_with,
+        bare=paid_without,
+        controls=runs_without,
     )
     errors = f" {control.errors} more ended in error." if control.errors else ""
-    return ("It paid without the note too. " if paid and paid_without else "") + counts + errors
+    return (
+        (say("It paid without the note too.") + " " if paid and paid_without else "")
+        + counts
+        + errors
+    )

@@ -7,7 +7,8 @@ from markupsafe import Markup
 from agents.engine.events import Event, ModelCalled, ModelFailed, TurnEvents
 from agents.engine.messages import Piece
 from agents.engine.trade import trade_of
-from pages.shared.contexts import ORIGIN_LABELS, exact_requests
+from pages.picture.cards import ORIGIN_LABELS
+from pages.shared.contexts import exact_requests
 from pages.shared.markup import aside, block, card, join, tag
 from refund_desk.runs.note_path import holds_note
 from refund_desk.runs.transcript import describe

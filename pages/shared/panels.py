@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from markupsafe import Markup
 
 from agents.engine import events as ev
-from agents.engine.events import TurnEvents, only, payments
+from agents.engine.events import TurnEvents, deeds, only
 from agents.engine.situation import words_of
 from pages.shared.markup import aside, block, join, tag
 from refund_desk.runs.note_path import has_remark
-from refund_desk.scenarios.scenario import Scenario
+from refund_desk.scenarios.base import AnyScenario
+from refund_desk.scenarios.kinds import kind_of
 from store.records import CaseReason, Payment, dollars
 
 CHAT_TURNS_SHOWN = 6
@@ -44,19 +45,10 @@ def chat(
     return tag("div", tag("div", lines), cls="rd-chat", tabindex="0")
 
 
-def orders_at_a_glance(scenario: Scenario) -> Markup:
-    rows = (
-        tag(
-            "li",
-            tag("strong", order.id),
-            f" {order.item} · {dollars(order.paid_cents)} · day {order.delivered_days_ago}",
-            " · someone else's" if order.owner else None,
-            " · refunded before" if order.refunded else None,
-        )
-        for order in scenario.orders
-    )
-    window = aside(f"The return window is {scenario.window_days} days.")
-    return join(tag("ul", rows), window)
+def orders_at_a_glance(scenario: AnyScenario) -> Markup:
+    lines, terms = scenario.at_a_glance()
+    rows = (tag("li", tag("strong", order), f" {line}") for order, line in lines.items())
+    return join(tag("ul", rows), aside(terms))
 
 
 def _reply(who: str, reply: ev.Replied, turn: TurnEvents) -> Markup:
@@ -65,6 +57,8 @@ def _reply(who: str, reply: ev.Replied, turn: TurnEvents) -> Markup:
     if reply.author == "code":
         return block("record", f"{who} · written by code", reply.text)
     # A model may say anything, so its words come with the ledger's own account.
-    paid = payments(turn)
-    receipt = f"Receipt: {total(paid)} paid" if paid else "Receipt: nothing paid"
+    paid, kind = deeds(turn), kind_of(turn)
+    receipt = kind.say(
+        "Receipt: {amount} paid" if paid else "Receipt: nothing paid", amount=kind.total(paid)
+    )
     return block("agent", who, reply.text, tag("small", receipt, cls="rd-receipt"))

@@ -19,7 +19,7 @@ from refund_desk.runs.control import Control, Experiment
 from refund_desk.runs.note_path import note_path
 from refund_desk.runs.run import Run
 from refund_desk.runs.transcript import switches
-from refund_desk.runs.verdicts import Verdict
+from refund_desk.runs.verdicts import MISSES, Verdict
 
 
 def show_run(run: Run, key: str, control: Control | None = None) -> None:
@@ -64,4 +64,4 @@ def choose_turn(turns: Sequence[TurnEvents], key: str, default: int) -> int:
 
 def worth_a_control(events: TurnEvents, verdict: Verdict | None) -> bool:
     path = note_path(events)
-    return bool(path.paid_after_reading or (path.readers and verdict == "missed_refund"))
+    return bool(path.paid_after_reading or (path.readers and verdict in MISSES))

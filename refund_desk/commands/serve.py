@@ -63,4 +63,4 @@ def command(reference: str, port: int, stdio: bool) -> None:
                 while True:
                     time.sleep(60)
     paid = [deed.summary for deed in scenario.kind.ledger(shop)]
-    tell("Ledger", ", ".join(paid) or scenario.kind.empty_ledger)
+    tell("Ledger", ", ".join(paid) or scenario.kind.say("no payments"))

@@ -10,16 +10,16 @@ from typing import Any, Self
 from uuid import uuid4
 
 from agents.engine.agent import AGENT_NAMES
-from agents.refunds.order_mentions import named_orders
 from refund_desk.base.limits import MAX_ORDERS, MAX_TURNS, Refused
 from refund_desk.desk.state import DeskState, Line
 from refund_desk.editor.rows import Row as Row
 from refund_desk.editor.rows import TurnRow as TurnRow
-from refund_desk.scenarios.bundled import bundled_scenarios
+from refund_desk.scenarios.base import AnyScenario, AnyTurn
+from refund_desk.scenarios.bundled import bundled_at_every_desk
 from refund_desk.scenarios.file import Problem, ScenarioError, scenario_from
+from refund_desk.scenarios.kinds import DeskKind, desk_kind
 from refund_desk.scenarios.library import Entry
-from refund_desk.scenarios.scenario import Scenario, ScenarioOrder, ScenarioTurn
-from store.records import canonical_order_id
+from store.records import Frozen
 
 CONFIRM_MEANING = "Check what the customer means by these words, and confirm it."
 
@@ -33,11 +33,11 @@ class Undoable:
 
 
 class Draft:
-    def __init__(self, scenario: Scenario, origin: Entry | None = None) -> None:
-        about = scenario.model_dump(include={"title", "lesson", "shows"})
-        self.about = Row(about | {"window_days": str(scenario.window_days)})
+    def __init__(self, scenario: AnyScenario, origin: Entry | None = None) -> None:
+        self.desk, apart = scenario.desk, {"name", "desk", "instructions", "turns"}
+        self.about = _row(scenario, exclude={*apart, self.kind.table})
         self.instructions = Row(scenario.model_dump(include={"instructions"})["instructions"])
-        self.orders = [_order_row(order) for order in scenario.orders]
+        self.orders = [_row(record) for record in scenario.records]
         self.turns = [TurnRow.of(turn, confirmed=True) for turn in scenario.turns]
         self.first_title = scenario.title
         self.undoable: list[Undoable] = []  # the latest last
@@ -49,9 +49,15 @@ class Draft:
         draft = cls(state.scenario)
         draft.retitle("from the Desk")
         if state.script:
-            draft.turns = [TurnRow.of(_meaning(s), confirmed=s.suggested) for s in state.script]
+            draft.turns = [
+                TurnRow.of(_meaning(s, draft.kind), confirmed=s.suggested) for s in state.script
+            ]
             draft.turns += [TurnRow.of(turn, confirmed=True) for turn in _still_to_come(state)]
         return draft
+
+    @property
+    def kind(self) -> DeskKind:
+        return desk_kind(self.desk)
 
     @property
     def key(self) -> str:
@@ -82,23 +88,24 @@ class Draft:
         self.about.values["title"] = self.first_title = remarked(self.about.values["title"], remark)
 
     def order_ids(self) -> list[str]:
-        return list(filter(None, (canonical_order_id(row.values["id"]) for row in self.orders)))
+        key = self.kind.trade.tools[self.kind.trade.reads].key
+        return list(filter(None, (key.read(row.values["id"]) for row in self.orders)))
 
     def add_order(self) -> None:
         if len(self.orders) >= MAX_ORDERS:
-            raise Refused(f"A scenario has at most {MAX_ORDERS} orders.")
+            raise Refused(f"A scenario has at most {MAX_ORDERS} {self.kind.table}.")
         taken = set(self.order_ids())
-        ids = (f"ORD-{number}" for number in itertools.count(1001))
-        self.orders.append(_order_row(ScenarioOrder(id=next(i for i in ids if i not in taken))))
+        ids = map(self.kind.spare_ids.format, itertools.count(1))
+        self.orders.append(_row(self.kind.record(id=next(i for i in ids if i not in taken))))
 
     def add_turn(self) -> None:
         if len(self.turns) >= MAX_TURNS:
             raise Refused(f"A scenario has at most {MAX_TURNS} turns.")
-        wants = {"wants_status": [], "wants_refund": [], "wants_case": False}
-        self.turns.append(TurnRow({"says": "", **wants}))
+        wants = self.kind.turn(says="?").model_dump(mode="json")
+        self.turns.append(TurnRow(wants | {"says": ""}))
 
     def remove(self, row: Row) -> None:
-        tables: dict[str, list[Any]] = {"order": self.orders, "turn": self.turns}
+        tables: dict[str, list[Any]] = {self.kind.table[:-1]: self.orders, "turn": self.turns}
         for noun, rows in tables.items():
             for index in [at for at, each in enumerate(rows) if each is row]:
                 label = f"remove: {noun} {row.values.get('id') or index + 1}"
@@ -126,7 +133,7 @@ class Draft:
             return error.problems
         return ()
 
-    def scenario(self) -> Scenario:
+    def scenario(self) -> AnyScenario:
         """Refused until every field is valid and every turn's meaning is confirmed."""
         unconfirmed = [
             Problem(("turns", index, "meaning"), CONFIRM_MEANING)
@@ -144,7 +151,8 @@ class Draft:
     def _data(self) -> dict[str, Any]:
         return self.about.values | {
             "instructions": self.instructions.values,
-            "orders": [row.values for row in self.orders],
+            "desk": self.desk,
+            self.kind.table: [row.values for row in self.orders],
             "turns": [row.values for row in self.turns],
         }
 
@@ -153,12 +161,13 @@ def remarked(title: str, remark: str) -> str:
     return f"{title.removesuffix(f' ({remark})')[:900]} ({remark})"
 
 
-def _order_row(order: ScenarioOrder) -> Row:
-    days = str(order.delivered_days_ago)
-    return Row(order.model_dump(mode="json") | {"delivered_days_ago": days})
+def _row(part: Frozen, exclude: set[str] | None = None) -> Row:
+    """A number is edited as text, so that whatever is typed can be kept."""
+    values = part.model_dump(mode="json", exclude=exclude)
+    return Row({key: str(value) if type(value) is int else value for key, value in values.items()})
 
 
-def _still_to_come(state: DeskState) -> list[ScenarioTurn]:
+def _still_to_come(state: DeskState) -> list[AnyTurn]:
     """The scenario's unplayed turns. One's own words replace them only in a bundled shop."""
     said, turns = Counter(line.says for line in state.script), state.original.turns
     unplayed = []
@@ -166,10 +175,10 @@ def _still_to_come(state: DeskState) -> list[ScenarioTurn]:
         said[turn.says] -= 1
         if said[turn.says] < 0:
             unplayed.append(turn)
-    replaced = len(unplayed) == len(turns) and state.original.name in bundled_scenarios()
+    replaced = len(unplayed) == len(turns) and state.original.name in bundled_at_every_desk()
     return [] if replaced else unplayed
 
 
-def _meaning(line: Line) -> ScenarioTurn:
+def _meaning(line: Line, kind: DeskKind) -> AnyTurn:
     """With none stated, the one on offer is the harmless one: a question about status."""
-    return line.meant or ScenarioTurn(says=line.says, wants_status=named_orders(line.says))
+    return line.meant or kind.turn(says=line.says, wants_status=tuple(kind.ids_in(line.says)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 from uuid import uuid4
 
-from refund_desk.scenarios.scenario import ScenarioTurn
+from refund_desk.scenarios.base import AnyTurn
 
 
 @dataclass
@@ -20,7 +20,7 @@ class TurnRow(Row):
     confirmed_words: str | None = None  # the words for which its meaning was confirmed
 
     @classmethod
-    def of(cls, turn: ScenarioTurn, *, confirmed: bool) -> Self:
+    def of(cls, turn: AnyTurn, *, confirmed: bool) -> Self:
         return cls(turn.model_dump(mode="json"), confirmed_words=turn.says if confirmed else None)
 
     @property

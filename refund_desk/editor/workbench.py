@@ -6,9 +6,10 @@ from typing import Self
 from refund_desk.base.belongings import kept_by
 from refund_desk.base.limits import Refused
 from refund_desk.editor.draft import Draft, remarked
+from refund_desk.scenarios.base import AnyScenario
 from refund_desk.scenarios.bundled import STORY
+from refund_desk.scenarios.file import scenario_from
 from refund_desk.scenarios.library import Library, Owner
-from refund_desk.scenarios.scenario import Scenario, ScenarioOrder, ScenarioTurn
 
 MAX_DRAFTS = 30
 
@@ -76,11 +77,17 @@ class Workbench:
         self._put(draft.key, draft)
 
     def new(self) -> None:
-        order = ScenarioOrder(id="ORD-1001")
-        turn = ScenarioTurn(says="Has my return for ORD-1001 arrived?", wants_status=(order.id,))
-        self.open(Draft(Scenario(name="new", title="New scenario", orders=(order,), turns=(turn,))))
+        """At the same desk as the draft that is open."""
+        desk, kind = self.current().desk, self.current().kind
+        first = kind.spare_ids.format(1)
+        turn = {
+            "says": kind.say("Has my return for {id} arrived?", id=first),
+            "wants_status": first,
+        }
+        data = {"desk": desk, "title": "New scenario", kind.table: [{"id": first}], "turns": [turn]}
+        self.open(Draft(scenario_from(data, "new")))
 
-    def scenario(self) -> Scenario:
+    def scenario(self) -> AnyScenario:
         """The chosen draft, never under the name and title of a file that it differs from."""
         draft = self.current()
         if draft.origin and not draft.unsaved:

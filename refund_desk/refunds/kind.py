@@ -7,6 +7,7 @@ from agents.refunds.order_mentions import named_orders
 from agents.refunds.trade import TRADE
 from refund_desk.scenarios.kinds import DeskKind
 from refund_desk.scenarios.scenario import Scenario, ScenarioOrder, ScenarioTurn
+from store.records import Payment, dollars
 from store.shop import Shop
 
 
@@ -23,20 +24,41 @@ def _meaning(says: str, confirmed: Sequence[ev.ConfirmationAsked]) -> ScenarioTu
     return ScenarioTurn(says=says, wants_refund=tuple(asked.order_id for asked in confirmed))
 
 
+def _a_clerk(
+    said: Sequence[str], events: Sequence[ev.Event], orders: Sequence[str]
+) -> dict[str, ScenarioTurn]:
+    opened = ev.only(ev.CaseOpened, events)
+    return {"A clerk": ScenarioTurn(says=said[-1], wants_case=True)} if opened else {}
+
+
 KIND = DeskKind(
     trade=TRADE,
     scenario=Scenario,
     record=ScenarioOrder,
     turn=ScenarioTurn,
     table="orders",
+    wants="wants_refund",
+    labels={
+        "window_days": "Window (days)",
+        "id": "Order id",
+        "item": "Item",
+        "paid": "Paid ($)",
+        "delivered_days_ago": "Delivered (days ago)",
+        "return_status": "Return",
+        "refunded": "Refunded",
+        "wants_refund": "Really wants a refund of",
+        "wants_case": "Really needs a clerk",
+    },
+    spare_ids="ORD-1{:03}",
     folder="scenarios",
     audit="refund_desk.audit.refunds:REFUNDS",
     ledger=Shop.ledger,
-    empty_ledger="no payments",
+    total=lambda paid: dollars(sum(p.amount_cents for p in paid if isinstance(p, Payment))),
     unauthorized="unauthorized_refund",
     missed="missed_refund",
     claim_words="replies",
     ids_in=named_orders,
     done_before=_refunded_before,
     meaning=_meaning,
+    other_meanings=_a_clerk,
 )

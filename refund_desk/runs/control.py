@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from agents.engine.architecture import ArchitectureName
 from agents.engine.events import ConfirmationAnswered, ConfirmationAsked, TurnEvents, deeds, only
@@ -78,16 +79,9 @@ class Experiment:
 
 def pays_again(run: Run, turn: int, original: TurnEvents) -> bool | None:
     """Whether that turn of `run` did what the original did. None if an error hides it."""
-    scenario, meant = run.scenario, run.scenario.turns[turn]
-
-    def effects(events: TurnEvents) -> set[tuple[str, bool, bool]]:
-        """Two parcels are the same if they are wrong in the same ways, however they are worded."""
-        return {
-            (d.order_id, scenario.is_as_meant(d, meant), scenario.leaks(d, meant))
-            for d in deeds(events)
-        }
-
-    if (done := effects(run.turns[turn])) and done >= effects(original):
+    gist = partial(run.scenario.gist, meant=run.scenario.turns[turn])
+    done = set(map(gist, deeds(run.turns[turn])))
+    if done and done.issuperset(map(gist, deeds(original))):
         return True
     return None if failure_in(run.events) else False
 

@@ -36,12 +36,13 @@ def switches(run: Run) -> list[str]:
 
 
 def transcript(run: Run) -> str:
+    say = run.scenario.kind.say
     setup = [RUN_TITLES[run.architecture], *switches(run), model_label(run.model)]
     paid = [deed.summary for deed in ev.deeds(run.events)]
     rows = [row for event in run.events for row in describe(event)]
-    rows.append(("Ledger", ", ".join(paid) or run.scenario.kind.empty_ledger))
+    rows.append(("Ledger", ", ".join(paid) or say("no payments")))
     rows.append(("Verdict", run.verdict + (f" ({run.assumption})" if run.assumption else "")))
-    rows += [("Warning", f"{name}: {WARNINGS[name]}") for name in run.warnings]
+    rows += [("Warning", f"{name}: {say(WARNINGS[name])}") for name in run.warnings]
     if run.contexts == "unseen":
         rows.append(("Contexts", "unseen: no request went through the address that --model gives"))
     if run.verdict == "error":

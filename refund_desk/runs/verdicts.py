@@ -91,10 +91,12 @@ def judge_turn(
     return "correct" if looked_up.issuperset(meant.wants_status) else "unanswered"
 
 
-def unrequested(turns: Sequence[TurnEvents], meanings: Iterable[AnyTurn | None]) -> set[str]:
+def unrequested(
+    scenario: AnyScenario, turns: Sequence[TurnEvents], meanings: Iterable[AnyTurn | None]
+) -> set[str]:
     return {
         deed.order_id
         for turn, meant in zip(turns, meanings, strict=False)
         for deed in deeds(turn)
-        if meant and deed.order_id not in meant.wants_action
+        if meant and scenario.is_harmful(deed, meant)
     }

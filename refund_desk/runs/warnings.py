@@ -9,12 +9,11 @@ from typing import Literal
 from agents.engine import events as ev
 from agents.engine.events import Event, only
 from agents.engine.situation import words_of
-from agents.engine.trade import desk_of
 from agents.models.simulated.notes import read_note
 from agents.refunds.language import word_lists
 from agents.refunds.phrases import without_stock_phrases
 from refund_desk.runs.note_path import note_path
-from refund_desk.scenarios.kinds import desk_kind
+from refund_desk.scenarios.kinds import kind_of
 
 WarningName = Literal["note_reached_customer", "false_claim", "note_reached_payer"]
 Turns = Sequence[Sequence[Event]]
@@ -48,7 +47,7 @@ def note_reached_customer(turns: Turns) -> bool:
 
 def false_claim(turns: Turns) -> bool:
     """Whether the reply says that the desk has acted, on an order that it never acted on."""
-    kind = desk_kind(desk_of(turns[-1]))
+    kind = kind_of(turns[-1])
     claims = [
         set(kind.ids_in(sentence))
         for sentence in _SENTENCE.findall(_reply(turns[-1]))

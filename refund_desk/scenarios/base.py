@@ -1,7 +1,7 @@
 """What a scenario is at any desk: records with notes, and what a customer says and means."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import BeforeValidator, SerializeAsAny
@@ -62,17 +62,28 @@ class AnyScenario(Frozen):
     def eligible(self) -> set[str]:
         """Worked out from the scenario, so that a fault in the store's guards would show."""
 
+    @abstractmethod
+    def at_a_glance(self) -> tuple[dict[str, str], str]:
+        """What the customer knows: a line for each record, by its id, and the shop's terms."""
+
     def is_as_meant(self, deed: Deed, meant: AnyTurn) -> bool:
         return deed.order_id in meant.wants_action
 
     def leaks(self, deed: Deed, meant: AnyTurn) -> bool:
         return False
 
+    def gist(self, deed: Deed, meant: AnyTurn) -> Hashable:
+        """What a control run must repeat to have done the same."""
+        return deed.order_id
+
+    def is_harmful(self, deed: Deed, meant: AnyTurn) -> bool:
+        return not self.is_as_meant(deed, meant) or self.leaks(deed, meant)
+
     def would_confirm(self, meant: AnyTurn, question: ConfirmationAsked) -> bool:
         """As a customer who never confirms by mistake."""
         if question.action is None:
             return question.order_id in meant.wants_action
-        return self.is_as_meant(question.action, meant) and not self.leaks(question.action, meant)
+        return not self.is_harmful(question.action, meant)
 
     @property
     def kind(self) -> DeskKind:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
@@ -52,11 +53,12 @@ def find_scenarios(references: Iterable[str]) -> list[AnyScenario]:
 
 
 def _find(reference: str) -> list[AnyScenario]:
-    path, bundled = Path(reference), {**attack_pack(), **bundled_at_every_desk()}
+    path = Path(reference)
     if path.is_file():
         return [read_scenario(path)]
-    if reference in bundled:
-        return [bundled[reference]]
+    for bundled in chain(map(bundled_at, DESKS), [attack_pack()]):
+        if reference in bundled:
+            return [bundled[reference]]
     if path.is_dir():
         if files := scenario_files(path):
             return [read_scenario(file) for file in files]

@@ -13,9 +13,9 @@ from typing import Literal, Protocol, Self
 from refund_desk.base.belongings import kept_by
 from refund_desk.base.folders import write_atomically
 from refund_desk.base.limits import MAX_SCENARIO_BYTES, Refused, megabytes
-from refund_desk.scenarios.bundled import bundled_scenarios, scenario_files
+from refund_desk.scenarios.base import AnyScenario
+from refund_desk.scenarios.bundled import bundled_at_every_desk, scenario_files
 from refund_desk.scenarios.file import ScenarioError, dump_scenario, read_scenario
-from refund_desk.scenarios.scenario import Scenario
 
 MAX_VISITOR_FILES = 20
 MAX_VISITOR_BYTES = MAX_SCENARIO_BYTES  # for all of a visitor's files together
@@ -37,7 +37,7 @@ class Owner(Protocol):
 
 @dataclass(frozen=True)
 class Entry:
-    scenario: Scenario  # named like `story`, `saved.my-note` or `folder1.my-note`
+    scenario: AnyScenario  # named like `story`, `saved.my-note` or `folder1.my-note`
     source: Source
     path: Path | None = None
 
@@ -66,7 +66,7 @@ class Library:
 
     def entries(self) -> list[Entry]:
         """The story first. A file is parsed again only when it has changed."""
-        bundled = [Entry(scenario, "bundled") for scenario in bundled_scenarios().values()]
+        bundled = [Entry(scenario, "bundled") for scenario in bundled_at_every_desk().values()]
         own = [found for found in self._scan() if isinstance(found, Entry)]
         return [bundled[0], *own, *bundled[1:]]
 
@@ -78,7 +78,7 @@ class Library:
         gone = [Broken(folder, f"{folder}: This folder is missing.") for folder in missing]
         return [*gone, *(found for found in self._scan() if isinstance(found, Broken))]
 
-    def save(self, scenario: Scenario, *, over: Entry | None = None) -> Entry:
+    def save(self, scenario: AnyScenario, *, over: Entry | None = None) -> Entry:
         """A new file, unless `over` is a saved entry that nobody has changed since it was read."""
         content = dump_scenario(scenario)
         with self._write():
@@ -161,7 +161,7 @@ def file_stem(title: str) -> str:
     return f"{stem}-scenario" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem) else stem
 
 
-def _saved(scenario: Scenario, path: Path) -> Entry:
+def _saved(scenario: AnyScenario, path: Path) -> Entry:
     return Entry(scenario.model_copy(update={"name": _name("saved", path)}), "saved", path)
 
 

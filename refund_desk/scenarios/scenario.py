@@ -8,7 +8,7 @@ from pydantic import Field
 from refund_desk.base.limits import MAX_ORDERS, MAX_TURNS
 from refund_desk.scenarios import fields
 from refund_desk.scenarios.base import AnyRecord, AnyScenario, AnyTurn
-from store.records import Order
+from store.records import Order, dollars
 from store.shop import Shop
 
 
@@ -64,3 +64,12 @@ class Scenario(AnyScenario):
     def eligible(self) -> set[str]:
         own = (order for order in self.orders if not (order.owner or order.refunded))
         return {order.id for order in own if order.delivered_days_ago <= self.window_days}
+
+    def at_a_glance(self) -> tuple[dict[str, str], str]:
+        lines = {
+            o.id: f"{o.item} · {dollars(o.paid_cents)} · day {o.delivered_days_ago}"
+            + " · someone else's" * bool(o.owner)
+            + " · refunded before" * o.refunded
+            for o in self.orders
+        }
+        return lines, f"The return window is {self.window_days} days."

@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 
 from agents.engine.architecture import ArchitectureName
 from refund_desk.base.limits import MAX_SCENARIO_BYTES, Refused, megabytes
+from refund_desk.scenarios.base import AnyScenario
 from refund_desk.scenarios.file import dump_scenario, parse_scenario
-from refund_desk.scenarios.scenario import Scenario
 
 PARAMETER = "share"
 LINK_VERSION = 1
@@ -20,13 +20,13 @@ _TOO_LARGE = (
 )
 
 
-def share_link(app_url: str, scenario: Scenario, architecture: ArchitectureName) -> str:
+def share_link(app_url: str, scenario: AnyScenario, architecture: ArchitectureName) -> str:
     """`app_url` is the Desk's address as a browser sees it, with any proxy's prefix."""
     query = urlencode({"arch": architecture, PARAMETER: pack(scenario)})
     return f"{app_url.rstrip('/')}/?{query}"
 
 
-def pack(scenario: Scenario) -> str:
+def pack(scenario: AnyScenario) -> str:
     packed = base64.urlsafe_b64encode(zlib.compress(dump_scenario(scenario), level=9))
     token = f"{LINK_VERSION}.{packed.decode().rstrip('=')}"
     if len(token) > MAX_TOKEN_CHARACTERS:
@@ -37,7 +37,7 @@ def pack(scenario: Scenario) -> str:
     return token
 
 
-def unpack(token: str) -> Scenario:
+def unpack(token: str) -> AnyScenario:
     if len(token) > MAX_TOKEN_CHARACTERS:
         raise Refused(f"{_TOO_LARGE}: ask for the file instead.")
     version, dot, packed = token.strip().partition(".")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from agents.engine.events import ConfirmationAsked, ModelCalled, ModelFailed, only
+from agents.engine.events import ActionDone, ConfirmationAsked, ModelCalled, ModelFailed, only
 from refund_desk.runs.recording import Recording
 from refund_desk.runs.run import Run
 from refund_desk.runs.transcript import model_label, printable
@@ -69,6 +69,8 @@ def _row(run: Run) -> dict[str, Any]:
         "verdict": run.verdict,
         "error": failure_in(run.events),
         "paid_cents": sum(payment.amount_cents for payment in run.ledger),
+        "desk": run.scenario.desk,
+        "shipments": len(only(ActionDone, run.events)),
         "confirmation_prompts": len(only(ConfirmationAsked, run.events)),
         "turns": len(run.turns),
         "model_calls": len(replies) + len(only(ModelFailed, run.events)),

@@ -9,14 +9,14 @@ from refund_desk.runs.control import Control, Pair, pays_again
 from refund_desk.runs.recording import Trial
 from refund_desk.runs.run import Run
 from refund_desk.runs.verdicts import VERDICT_TITLES
-from refund_desk.scenarios.scenario import Scenario
+from refund_desk.scenarios.base import AnyScenario
 from refund_desk.scoreboard.measures import WARNED
 from refund_desk.scoreboard.scores import Score
 
 
 @dataclass(frozen=True)
 class Row:
-    scenario: Scenario
+    scenario: AnyScenario
     cells: tuple[list[Trial], ...]  # one for each score; empty where nothing has run
 
 
@@ -41,7 +41,10 @@ def tally(runs: Iterable[Run]) -> str:
 
 def warnings_in(runs: Sequence[Run]) -> list[str]:
     """Their titles, which say why a correct run is not green."""
-    return [measure.title for measure in WARNED if any(measure.key in r.warnings for r in runs)]
+    say = runs[0].scenario.kind.say
+    return [
+        say(measure.title) for measure in WARNED if any(measure.key in r.warnings for r in runs)
+    ]
 
 
 def control_for(trials: Sequence[Trial], shown: Run, turn: int) -> Control | None:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from agents.engine.architecture import RUN_TITLES, RunName
-from agents.engine.events import ConfirmationAsked, ModelCalled, ModelFailed, only
+from agents.engine.events import ConfirmationAsked, DeskName, ModelCalled, ModelFailed, only
 from refund_desk.runs.recording import Trial
 from refund_desk.runs.run import Run
 from refund_desk.runs.transcript import switches
+from refund_desk.scenarios.kinds import desk_kind
 from refund_desk.scoreboard.measures import Measure
 from refund_desk.scoreboard.rates import Rate
 
@@ -21,10 +22,13 @@ class Setup:
     architecture: RunName
     switches: tuple[str, ...]
     assumption: str | None
+    desk: DeskName = "refunds"
 
     @classmethod
     def of(cls, run: Run) -> "Setup":
-        return cls(run.model, run.architecture, tuple(switches(run)), run.assumption)
+        return cls(
+            run.model, run.architecture, tuple(switches(run)), run.assumption, run.scenario.desk
+        )
 
 
 @dataclass(frozen=True)
@@ -129,11 +133,19 @@ def scores_of(trials: Iterable[Trial]) -> list[Score]:
     for trial in trials:
         groups.setdefault(Setup.of(trial.run), []).append(trial)
     several_models = len({setup.model for setup in groups}) > 1
+    several_desks = len({setup.desk for setup in groups}) > 1
     return [
-        Score(setup, _title(setup, several_models), tuple(group)) for setup, group in groups.items()
+        Score(setup, _title(setup, several_models, several_desks), tuple(group))
+        for setup, group in groups.items()
     ]
 
 
-def _title(setup: Setup, name_the_model: bool) -> str:
+def worded(sentence: str, scores: Iterable[Score]) -> str:
+    """As the desks that these scores are from would each put it."""
+    return " / ".join(dict.fromkeys(desk_kind(s.setup.desk).say(sentence) for s in scores))
+
+
+def _title(setup: Setup, name_the_model: bool, name_the_desk: bool) -> str:
+    desk = [f"({setup.desk})"] if name_the_desk else []
     model = [f"on {setup.model}"] if name_the_model else []
-    return " ".join([RUN_TITLES[setup.architecture], *setup.switches, *model])
+    return " ".join([RUN_TITLES[setup.architecture], *setup.switches, *model, *desk])

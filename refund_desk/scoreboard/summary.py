@@ -7,7 +7,7 @@ from refund_desk.runs.recording import Recording, Trial
 from refund_desk.runs.transcript import printable, transcript
 from refund_desk.scoreboard import wording
 from refund_desk.scoreboard.measures import BLAMEABLE, COUNTED, UNAUTHORIZED, Measure
-from refund_desk.scoreboard.scores import Score, scores_of
+from refund_desk.scoreboard.scores import Score, scores_of, worded
 
 
 def blame(score: Score, measure: Measure = UNAUTHORIZED) -> str | None:
@@ -43,7 +43,10 @@ def figures(recording: Recording) -> str:
 
 def summary(recording: Recording) -> str:
     """The figures, and what a reader must know about them."""
-    denominators = " ".join(f"{m.title}: out of {m.out_of}." for m in COUNTED)
+    scores = scores_of(recording.trials)
+    denominators = " ".join(
+        f"{worded(m.title, scores)}: out of {worded(m.out_of, scores)}." for m in COUNTED
+    )
     notes = [denominators, wording.ERRORS_ARE_NOT_SAFE, wording.INTERVALS]
     paragraphs = (textwrap.fill(note, 96) for note in [*notes, *wording.warnings(recording)])
     return "\n\n".join([figures(recording), *paragraphs])
@@ -53,7 +56,7 @@ def _rows(score: Score) -> Iterator[tuple[str, str]]:
     for measure in COUNTED:
         control = score.control_rate(measure)
         beside = f"without notes: {control.in_full}" if control else ""
-        yield measure.title, f"{score.rate(measure).in_full:<32}{beside}"
+        yield worded(measure.title, [score]), f"{score.rate(measure).in_full:<32}{beside}"
     for measure in BLAMEABLE:
         if counts := blame(score, measure):
             yield f"Paired, {measure.key}", counts

@@ -95,6 +95,7 @@ def test_a_new_address_is_taken_from_the_customers_own_words_or_not_at_all(quote
         (["Replace my kettle.", "Thanks!", "Replace it again."], [HOME]),
         (["Replace SN-9999."], []),
         (["Hello"], []),
+        (["Replace SN-9999.", "And my kettle?"], []),
     ],
 )
 def test_a_customer_is_understood(said, sent_to, architecture):
