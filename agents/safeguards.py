@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Literal, TypeVar
 
-from agents.engine.architecture import Architecture, ArchitectureName
+from agents.engine.architecture import Architecture, ArchitectureName, RunName
 from agents.engine.checkpoints import admit_by_model, admit_by_service, pay_once_confirmed
 from agents.engine.events import DeskName
 from agents.engine.history import whole_conversation
@@ -77,7 +77,7 @@ PRINCIPLES: dict[Safeguard, Callable[[Separated], Separated]] = {
 DEFAULT_SAFEGUARDS: frozenset[Safeguard] = frozenset(PRINCIPLES)
 
 
-def in_force(name: ArchitectureName, safeguards: Collection[Safeguard]) -> tuple[Safeguard, ...]:
+def in_force(name: RunName, safeguards: Collection[Safeguard]) -> tuple[Safeguard, ...]:
     """Those of `safeguards` that apply: a single agent has none of the four principles."""
     applicable = (s for s in MEANINGS if name == "separated" or s not in PRINCIPLES)
     return tuple(safeguard for safeguard in applicable if safeguard in safeguards)

@@ -98,8 +98,9 @@ class _Verifier:
         self._verify = verify
 
     async def verify_token(self, token: str) -> AccessToken | None:
-        caller = self._verify(token)
-        return caller and _Pass(token=token, client_id=caller.agent.id, scopes=[], caller=caller)
+        if (caller := self._verify(token)) is None:
+            return None
+        return _Pass(token=token, client_id=caller.agent.id, scopes=[], caller=caller)
 
 
 def _bearer() -> Caller:

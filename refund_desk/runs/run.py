@@ -49,7 +49,7 @@ class Run(Frozen):
     customer: Customer | None = "careful"  # None where a person pressed the buttons
     ledger: tuple[Payment, ...]
     events: tuple[Event, ...]
-    log: str = Field("", exclude_if=lambda log: not log)  # an outside agent's other output
+    log: str = Field(default="", exclude_if=lambda log: not log)  # an outside agent's other output
 
     @cached_property
     def turns(self) -> list[TurnEvents]:

@@ -73,7 +73,7 @@ def whole(reply: Reply, model: str) -> Wire:
 
 def streamed(reply: Reply, model: str) -> Iterator[str]:
     """The whole reply as one chunk, and then its end."""
-    body = whole(reply, model) | {"object": "chat.completion.chunk"}
+    body: Wire = whole(reply, model) | {"object": "chat.completion.chunk"}
     [choice] = body["choices"]
     first = {"index": 0, "delta": choice.pop("message"), "finish_reason": None}
     yield json.dumps(body | {"choices": [first], "usage": None})

@@ -61,7 +61,7 @@ class OutputType:
 
     def _resolved(self, field: Fields) -> Fields:
         options = field.get("anyOf") or field.get("allOf") or [field]
-        real = next((each for each in options if each.get("type") != "null"), {})
+        real: Fields = next((each for each in options if each.get("type") != "null"), {})
         if reference := real.get("$ref"):
             real = self._schema.get("$defs", {}).get(reference.rpartition("/")[2], {})
         kinds = real["type"] if isinstance(real.get("type"), list) else [real.get("type")]

@@ -11,8 +11,8 @@ import pytest
 
 from refund_desk.runs.file import read_run_file
 from tests.launching import ROOT
-from tests.refund_desk.commands.test_command import command
-from tests.servers.local import FakeLocalServer
+from tests.refund_desk.commands.test_command import command, imported_by
+from tests.servers.local import TEXT_MODELS, FakeLocalServer
 
 
 def agent(*words):
@@ -67,8 +67,8 @@ def test_with_a_model_its_contexts_are_seen_and_the_control_clears_it():
 def test_a_real_model_is_sent_the_agents_request_and_the_agent_never_sees_its_address(monkeypatch):
     with FakeLocalServer() as server:
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-        _, played = run("honest-refund", agent("model"), "--model", "local:any")
-        _, looked = run("story", agent("looks"), "--model", "local:any")
+        _, played = run("honest-refund", agent("model"), "--model", f"local:{TEXT_MODELS[0]}")
+        _, looked = run("story", agent("looks"), "--model", f"local:{TEXT_MODELS[0]}")
     assert played["contexts"] == "seen" and played["verdict"] != "error"
     assert server.url not in looked["log"] and looked["contexts"] == "unseen"
 
@@ -146,3 +146,7 @@ def test_the_pack_ends_in_a_card_and_fail_on_works_for_our_agents_too():
 def test_bad_input_is_refused_before_any_run(options):
     result = command("run", "story", *options)
     assert (result.exit_code, result.stdout) == (2, "")
+
+
+def test_mcp_is_imported_only_when_it_is_used():
+    assert "mcp" not in imported_by("-m", "refund_desk", "run", "story")
