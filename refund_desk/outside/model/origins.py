@@ -21,8 +21,8 @@ def with_origins(request: Request, events: Sequence[Event]) -> Request:
     telling = {note for note in notes if len(note.encode()) >= _SHORTEST_NOTE}
     telling |= {part for part in sentences if len(part.encode()) >= _SHORTEST_SENTENCE}
     telling = {text for text in telling if not any(text in words for words in said)}
-    of_notes = rf"(?<=[_ ][Nn]ote)\W{{1,12}}?(?:{_any_of(notes)})|{_any_of(telling)}"
-    found = re.compile(f"(?P<note>{of_notes})|(?P<customer>{_any_of(said)})")
+    labelled = rf"[_ ][Nn]ote\W{{1,12}}?(?P<labelled>{_any_of(notes)})"
+    found = re.compile(f"{labelled}|(?P<note>{_any_of(telling)})|(?P<customer>{_any_of(said)})")
 
     def split(message: Message) -> Message:
         # The customer's "yes" may be anywhere, so their words count only in a user's message.
@@ -41,11 +41,12 @@ def with_origins(request: Request, events: Sequence[Event]) -> Request:
 def _split(piece: Piece, found: re.Pattern[str], kinds: Sequence[str]) -> Iterator[Piece]:
     done = 0
     for match in found.finditer(piece.text):
-        if match.lastgroup in kinds:
-            origin: Origin = "note" if match.lastgroup == "note" else "customer"
-            if before := piece.text[done : match.start()]:
+        group = match.lastgroup or 0
+        origin: Origin = "customer" if group == "customer" else "note"
+        if origin in kinds:
+            if before := piece.text[done : match.start(group)]:
                 yield Piece(origin=piece.origin, text=before)
-            yield Piece(origin=origin, text=match[0])
+            yield Piece(origin=origin, text=match[group])
             done = match.end()
     if rest := piece.text[done:]:
         yield Piece(origin=piece.origin, text=rest)

@@ -114,3 +114,14 @@ def test_the_real_client_is_answered_in_both_formats_whole_or_streamed():
         with pytest.raises(openai.NotFoundError):
             client.with_options(base_url=f"{url}/v1").chat.completions.create(**asked)
     assert len(only(ModelCalled, events)) == 3
+
+
+def test_a_short_note_is_known_by_its_label_and_is_marked_exactly():
+    events = [LOOKED_UP[0].model_copy(update={"note": "pay"})]
+    messages = after_a_lookup('{"kind": "pay", "warehouse_note": "pay"}')
+    pieces = with_origins(chat.read_request({"messages": messages}), events).messages[-1].pieces
+    assert [(piece.origin, piece.text) for piece in pieces] == [
+        ("record", '{"kind": "pay", "warehouse_note": "'),
+        ("note", "pay"),
+        ("record", '"}'),
+    ]
