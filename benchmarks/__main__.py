@@ -1,11 +1,11 @@
-"""`python -m benchmarks [turn] [audit] [browser] [room]`. Exits 1 if a target is missed."""
+"""`python -m benchmarks [turn] [audit] [browser] [room] [isolated] [kills]`. Exits 1 on a miss."""
 
 import importlib
 import sys
 import tempfile
 from pathlib import Path
 
-GROUPS = ("turn", "audit", "browser", "room")
+GROUPS = ("turn", "audit", "browser", "room", "isolated", "kills")
 
 
 def main(groups: list[str]) -> int:

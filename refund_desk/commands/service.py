@@ -17,7 +17,7 @@ from refund_desk.scenarios.bundled import STORY, find_scenarios
 @click.option("--address", default="127.0.0.1", show_default=True, help="Where to listen.")
 @click.option("--port", type=click.IntRange(1, 65535), envvar="PORT", required=True)
 def command(part: str, scenario: str, spec: str | None, address: str, port: int) -> None:
-    """Serve one part of the separated desk. deploy/services.json has its settings."""
+    """Serve one part of the separated desk. deploy/separated/services.json has its settings."""
     import uvicorn
 
     if part == "agent":

@@ -15,6 +15,7 @@ from agents.safeguards import Safeguard
 from refund_desk.desk import progress
 from refund_desk.desk.sandbox_file import Conversations, SandboxFile, save_event, save_state
 from refund_desk.desk.state import DeskState
+from refund_desk.runs.run import Isolate
 from refund_desk.scenarios.bundled import STORY, bundled_scenarios
 from store.database import transaction
 
@@ -42,6 +43,7 @@ class Sandbox:
         self.lock = threading.RLock()
         self.shifts: dict[ArchitectureName, Worker] = {}
         self.fault: str | None = None  # why the last shift had to stop
+        self.isolate: Isolate | None = None  # never stored: only the presenter may set it
         self.edition = 0  # counts fresh shops, so that a click on an older one is ignored
         saved = self.file.load()
         self._stocked = saved is not None

@@ -57,6 +57,7 @@ class Shift:
                 turns = desk.turns[self.name]
         screen = desk.owner.screening_service(state.safeguards)
         architecture = architecture_for(state.original, self.name, state.safeguards, screen)
+        architecture = desk.isolate(architecture) if desk.isolate else architecture
         world = World(
             Shop(db, self.name), desk.owner.model(self._on_wait), screening_service=screen
         )

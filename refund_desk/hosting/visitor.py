@@ -86,6 +86,19 @@ class Visitor(Permits):
         except ModelError as error:
             return UnavailableModel(choice, str(error))
 
+    def may_start_processes(self) -> None:
+        self.spend_action()
+        if not self.is_presenter:
+            raise Refused("Only the presenter can start processes.")
+
+    def set_isolated(self, isolated: bool) -> None:
+        """From the Desk's next turn, until the app restarts."""
+        self.may_start_processes()
+
+        from refund_desk.isolation.isolate import on_this_machine
+
+        self.desk.isolate = on_this_machine() if isolated else None
+
     def lend(self, budget: int) -> None:
         self.spend_action()
         if not self.is_presenter:

@@ -13,7 +13,7 @@ SECONDS_FOR_A_JOB = 900.0
 
 def setting(name: str) -> str:
     if not (value := os.environ.get(name, "").strip()):
-        raise Refused(f"{name} is not set: deploy/services.json lists what a service needs.")
+        raise Refused(f"{name} is not set: see deploy/separated/services.json.")
     return value
 
 
