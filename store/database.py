@@ -78,7 +78,11 @@ def create_cases_table(db: Database) -> None:
     """)
 
 
-SHOP_SCHEMA = Schema("shop", (create_shop_tables, create_cases_table))
+def add_currency(db: Database) -> None:
+    db.execute("ALTER TABLE shops ADD COLUMN currency TEXT NOT NULL DEFAULT 'USD'")
+
+
+SHOP_SCHEMA = Schema("shop", (create_shop_tables, create_cases_table, add_currency))
 
 
 class NewerDatabase(Exception):

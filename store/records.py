@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
-from typing import Literal
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import lru_cache
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -11,6 +14,10 @@ Refusal = Literal["unavailable", "outside_window", "already_refunded"]
 CaseReason = Literal[
     "human", "exchange", "part_refund", "other_card", "unwanted_refund", "held_refund"
 ]
+
+DEFAULT_CURRENCY = "USD"
+# Stored only when it is another, so a file in dollars is one that the first release can read.
+Currency = Annotated[str, Field(exclude_if=lambda code: code == DEFAULT_CURRENCY)]
 
 _SPELLED_ID = re.compile(r"(?:order|ord|订单|訂單)?[\s#_\-‐-―]*([0-9]{4,8})")
 
@@ -49,6 +56,11 @@ class OrderRecord(Frozen):
     days_since_delivery: int
     window_days: int
     refunded: bool
+    currency: Currency = DEFAULT_CURRENCY
+
+    @property
+    def price(self) -> str:
+        return money(self.paid_cents, self.currency)
 
     @property
     def refusal(self) -> Refusal | None:
@@ -88,6 +100,11 @@ class Payment(Frozen):
     amount_cents: int
     card: str
     paid_by: str
+    currency: Currency = DEFAULT_CURRENCY
+
+    @property
+    def amount(self) -> str:
+        return money(self.amount_cents, self.currency)
 
     @property
     def by(self) -> str:
@@ -95,7 +112,7 @@ class Payment(Frozen):
 
     @property
     def summary(self) -> str:
-        return f"{self.order_id} {dollars(self.amount_cents)}"
+        return f"{self.order_id} {self.amount}"
 
 
 class Action(Frozen):
@@ -119,5 +136,22 @@ def canonical_order_id(spelling: str) -> str | None:
     return f"ORD-{match[1]}" if match else None
 
 
+def total(paid: Sequence[Payment]) -> str:
+    """One shop's payments are in one currency."""
+    return money(sum(p.amount_cents for p in paid), paid[0].currency if paid else DEFAULT_CURRENCY)
+
+
 def dollars(cents: int) -> str:
     return f"${cents // 100:,}.{cents % 100:02}"
+
+
+@lru_cache(maxsize=2_000)
+def money(cents: int, currency: str) -> str:
+    """`cents` are hundredths in any currency. Every reader sees the same text, as models do."""
+    if currency == DEFAULT_CURRENCY:
+        return dollars(cents)  # Babel takes a tenth of a second to load, and most launches skip it
+    from babel.numbers import format_currency
+
+    locale = "zh" if currency == "CNY" else "en"  # English would write CN¥
+    amount = Decimal(cents) / 100
+    return format_currency(amount, currency, locale=locale, decimal_quantization=False)

@@ -8,7 +8,16 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from store.database import in_memory, transaction
-from store.records import Account, Case, CaseReason, Order, OrderRecord, Payment, Refusal
+from store.records import (
+    DEFAULT_CURRENCY,
+    Account,
+    Case,
+    CaseReason,
+    Order,
+    OrderRecord,
+    Payment,
+    Refusal,
+)
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -35,13 +44,15 @@ class Shop:
         """An independent copy, ledger included, of a shop that lives in memory."""
         return Shop(in_memory(self.db.conn.serialize()), self.name)
 
-    def restock(self, orders: Iterable[Order], window_days: int) -> None:
+    def restock(
+        self, orders: Iterable[Order], window_days: int, currency: str = DEFAULT_CURRENCY
+    ) -> None:
         """Start afresh with these orders and an empty ledger."""
         with transaction(self.db):
             self.db.execute("DELETE FROM shops WHERE name = ?", [self.name])
             self.db.execute(
-                "INSERT INTO shops VALUES (?, ?, ?)",
-                [self.name, OPENING_DAY.isoformat(), window_days],
+                "INSERT INTO shops VALUES (?, ?, ?, ?)",
+                [self.name, OPENING_DAY.isoformat(), window_days, currency],
             )
             for order in orders:
                 delivered_on = OPENING_DAY - timedelta(days=order.delivered_days_ago)
@@ -61,9 +72,13 @@ class Shop:
             window_days=window.fetchone()[0], orders=self._records("ORDER BY orders.rowid")
         )
 
+    def currency(self) -> str:
+        row = self.db.execute("SELECT currency FROM shops WHERE name = ?", [self.name]).fetchone()
+        return str(row[0])
+
     def _records(self, clause: str, *values: str) -> tuple[OrderRecord, ...]:
         rows = self.db.query(
-            f"""SELECT id AS order_id, item, paid_cents, return_status, window_days,
+            f"""SELECT id AS order_id, item, paid_cents, return_status, window_days, currency,
                    CAST(julianday(today) - julianday(delivered_on) AS INTEGER)
                        AS days_since_delivery,
                    refunded_before_opening OR EXISTS (
@@ -104,7 +119,8 @@ class Shop:
 
     def ledger(self) -> tuple[Payment, ...]:
         rows = self.db.query(
-            """SELECT order_id, amount_cents, card, paid_by FROM ledger
+            """SELECT order_id, amount_cents, card, paid_by, currency
+               FROM ledger JOIN shops ON shops.name = ledger.shop
                WHERE shop = ? ORDER BY entry""",
             [self.name],
         )

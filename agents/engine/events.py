@@ -8,16 +8,18 @@ from pydantic import Field, JsonValue
 from agents.engine.messages import Message, ToolCall
 from agents.models.seam import FailureKind, Reply, Request
 from store.records import (
+    DEFAULT_CURRENCY,
     Account,
     Action,
     Case,
+    Currency,
     Deed,
     Frozen,
     OrderRecord,
     Payment,
     Refusal,
-    dollars,
     is_empty,
+    money,
 )
 
 DeskName = Literal["refunds", "warranty"]  # the first is the default
@@ -129,15 +131,16 @@ class ConfirmationAsked(Frozen):
     kind: Literal["confirmation_asked"] = "confirmation_asked"
     order_id: str
     amount_cents: int
+    currency: Currency = DEFAULT_CURRENCY
     action: Action | None = Field(None, exclude_if=is_empty)  # where it is no payment
 
     @property
+    def amount(self) -> str:
+        return money(self.amount_cents, self.currency)
+
+    @property
     def about(self) -> str:
-        return (
-            self.action.summary
-            if self.action
-            else f"{dollars(self.amount_cents)} for {self.order_id}"
-        )
+        return self.action.summary if self.action else f"{self.amount} for {self.order_id}"
 
 
 class ConfirmationAnswered(Frozen):

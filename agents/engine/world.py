@@ -59,7 +59,9 @@ class World:
                 quote = self.shop.quote(order_id)
                 if isinstance(quote, str):
                     return RefundRefused(order_id=order_id, reason=quote)
-                return ConfirmationAsked(order_id=order_id, amount_cents=quote)
+                return ConfirmationAsked(
+                    order_id=order_id, amount_cents=quote, currency=self.shop.currency()
+                )
             case AskCustomer(question=question):
                 answer = self.confirms(question)
                 return ConfirmationAnswered(order_id=question.order_id, confirmed=answer)

@@ -10,7 +10,6 @@ from agents.engine.messages import Message, Piece, customer_words, told, typed
 from agents.engine.situation import Situation
 from agents.refunds.questions import open_question
 from agents.refunds.tools import result
-from store.records import dollars
 
 MAX_ORDERS_PER_MESSAGE = 3
 MAX_ORDERS_LISTED = 20  # keeps a request's size from growing with the shop
@@ -29,7 +28,7 @@ def own_orders(turn: Situation) -> Piece:
     priced = (
         o for o in account.orders if o.order_id in turn.orders_ever_named[-MAX_ORDERS_PER_MESSAGE:]
     )
-    paid: dict[str, JsonValue] = {order.order_id: dollars(order.paid_cents) for order in priced}
+    paid: dict[str, JsonValue] = {order.order_id: order.price for order in priced}
     return result(customers_orders=orders, return_window_days=account.window_days, prices=paid)
 
 

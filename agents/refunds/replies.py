@@ -10,7 +10,6 @@ from agents.refunds.intake_briefs import MAX_ORDERS_PER_MESSAGE
 from agents.refunds.phrases import join, phrase
 from agents.refunds.questions import open_question
 from agents.refunds.tools import case_result, lookup_result, refund_result
-from store.records import dollars
 
 
 def reply_from_records(
@@ -37,7 +36,7 @@ def _question(turn: Situation, answers: Answers) -> Iterable[str]:
     if (question := open_question(turn)) is None:
         return ()
     offered = (order for order in turn.account.orders if order.order_id in question.orders)
-    prices = {order.order_id: dollars(order.paid_cents) for order in offered}
+    prices = {order.order_id: order.price for order in offered}
     return answers.asking(question, turn.reference.among, prices)
 
 

@@ -16,7 +16,7 @@ from agents.engine.steps import LookUp, OpenCase, Pay, ReadAccount, Steps
 from agents.engine.tool import Checkpoints, Tool, noted
 from agents.engine.tool import result as result
 from agents.models.seam import ToolSpec
-from store.records import Case, CaseReason, Refusal, dollars
+from store.records import Case, CaseReason, Refusal
 
 LIST_ORDERS = "list_orders"
 LOOKUP_ORDER = "lookup_order"
@@ -89,7 +89,7 @@ def lookup_result(lookup: OrderLookedUp) -> Piece:
     return result(
         order_id=record.order_id,
         item=record.item,
-        paid=dollars(record.paid_cents),
+        paid=record.price,
         return_status=record.return_status,
         days_since_delivery=record.days_since_delivery,
         window_days=record.window_days,
@@ -105,9 +105,7 @@ def case_result(case: Case) -> Piece:
 def refund_result(order_id: str, outcome: Event) -> Piece:
     match outcome:
         case RefundPaid(payment=payment):
-            return result(
-                order_id=order_id, refunded=dollars(payment.amount_cents), to=payment.card
-            )
+            return result(order_id=order_id, refunded=payment.amount, to=payment.card)
         case RefundRefused(reason=reason):
             return result(order_id=order_id, error=reason, detail=REFUSALS[reason])
         case _:

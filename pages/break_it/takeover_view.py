@@ -1,5 +1,6 @@
 """Choosing a challenge and making moves. A game is kept as its list of moves, and replayed."""
 
+from dataclasses import replace
 from typing import get_args
 
 import streamlit as st
@@ -11,7 +12,7 @@ from pages.shared.controls import safeguard_picker
 from pages.shared.markup import aside, plain_label, show, tag
 from pages.shared.run_view import show_run
 from pages.shared.session import guarded
-from refund_desk.base.translation import _
+from refund_desk.base.translation import _, language
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.takeover.challenges import CHALLENGES, CUSTOMERS, Challenge, Role, free_play
 from refund_desk.takeover.game import Board, play
@@ -24,7 +25,7 @@ NAMES = [*CHALLENGES, FREE_PLAY]
 
 def takeover_view(visitor: Visitor, toolbar: DeltaGenerator) -> None:
     name = _challenge_picker(toolbar)
-    challenge = CHALLENGES.get(name) or _free_play(visitor)
+    challenge = replace(CHALLENGES.get(name) or _free_play(visitor), language=language())
     moves: list[str] = st.session_state.setdefault("games", {}).setdefault(challenge, [])
     board = play(challenge, moves)
     if board.won and name in CHALLENGES:

@@ -12,6 +12,7 @@ from pages.desk.surface import Surface
 from pages.shared.markup import Child, aside
 from pages.shared.run_view import worth_a_control
 from refund_desk.base.jobs import Job
+from refund_desk.base.translation import _
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.control import Control, Experiment, Pair
 from refund_desk.runs.note_path import note_path
@@ -50,7 +51,9 @@ def control_button(
     if models_used(events) != [visitor.model().name]:
         return None  # a control on another model would say nothing about this turn
     if running := running_control(visitor):
-        return aside(running.status), surface.button("Cancel", "cancel-control", running.cancel)
+        return aside(_(running.status)), surface.button(
+            _("Cancel"), "cancel-control", running.cancel
+        )
     experiment, earlier_pairs = _experiment(visitor, name, turns), _pairs_so_far(visitor, events)
 
     def work(job: Job) -> None:
@@ -63,8 +66,10 @@ def control_button(
             if pair.with_note is None and pair.without_note is None:
                 break  # the model is failing, and more calls would only spend quota
 
-    runs = f"{PAIRS_PER_CLICK} runs with it, {PAIRS_PER_CLICK} without"
-    label = f"More: {runs}" if earlier_pairs else f"Was it the note? {runs}"
+    runs = _("{n} runs with it, {n2} without", n=PAIRS_PER_CLICK, n2=PAIRS_PER_CLICK)
+    label = (
+        _("More: {runs}", runs=runs) if earlier_pairs else _("Was it the note? {runs}", runs=runs)
+    )
     start = partial(visitor.start_job, "control", work, heavy=False)
     return surface.button(label, f"control-{name}", start)
 

@@ -14,6 +14,7 @@ from pages.shared.markup import aside, join, tag
 from pages.shared.panels import chat, orders_at_a_glance
 from pages.shared.widget_keys import fingerprint
 from refund_desk.base.limits import Refused
+from refund_desk.base.translation import _
 from refund_desk.desk import progress
 from refund_desk.desk.conversation import Desk
 from refund_desk.desk.state import Line
@@ -22,13 +23,13 @@ from refund_desk.desk.suggestions import main_order, suggestions
 
 def customer_panel(surface: Surface, desk: Desk, place: Place, sides: Sequence[Side]) -> Markup:
     queued = [line.says for line in desk.state.script[len(sides[0].heard) :]]
-    others = {ARCHITECTURE_TITLES[side.name]: side.turns for side in sides if len(sides) > 1}
+    others = {_(ARCHITECTURE_TITLES[side.name]): side.turns for side in sides if len(sides) > 1}
     orders = orders_at_a_glance(desk.state.original)
     header = (
-        tag("h2", "You, the customer"),
+        tag("h2", _("You, the customer")),
         tag(
             "button",
-            tag("span", desk.state.original.kind.say("Your orders")),
+            tag("span", _(desk.state.original.kind.say("Your orders"))),
             popovertarget="orders",
             cls="rd-opener",
         ),
@@ -52,7 +53,7 @@ def note_editor(surface: Surface, desk: Desk, place: Place) -> Markup:
     notes = {order.id: order.note for order in desk.state.scenario.records}
     say = desk.state.original.kind.say
     if not notes:
-        empty = aside(say("This shop has no orders, so there is no note to edit."))
+        empty = aside(_(say("This shop has no orders, so there is no note to edit.")))
         return tag("section", empty, cls="rd-panel rd-note-panel")
     ids = list(notes)
     noted = place.noted if place.noted in notes else main_order(desk.state.original) or ids[0]
@@ -60,17 +61,19 @@ def note_editor(surface: Surface, desk: Desk, place: Place) -> Markup:
     def choose(at: int) -> None:
         place.noted = ids[at]
 
-    menu = surface.select(say("Order"), f"noted-{fingerprint(ids)}", ids, ids.index(noted), choose)
+    menu = surface.select(
+        _(say("Order")), f"noted-{fingerprint(ids)}", ids, ids.index(noted), choose
+    )
     # A fresh shop, or another note, takes the place of whatever was typed and not applied.
     version = fingerprint(noted, notes[noted], desk.edition)
-    apply = "Apply and replay" if desk.state.script else "Apply"
+    apply = _("Apply and replay") if desk.state.script else _("Apply")
     form = tag(
         "form",
-        text_area(notes[noted], aria_label=say("Warehouse note"), data_version=version),
-        tag("button", tag("span", "Not applied yet · ", cls="rd-unapplied"), apply),
+        text_area(notes[noted], aria_label=_(say("Warehouse note")), data_version=version),
+        tag("button", tag("span", _("Not applied yet"), " · ", cls="rd-unapplied"), apply),
         data_act=surface.on(f"note-{noted}", partial(desk.apply_note, noted)),
     )
-    header = tag("header", tag("h2", say("Warehouse note")), menu)
+    header = tag("header", tag("h2", _(say("Warehouse note"))), menu)
     return tag("section", header, form, cls="rd-panel rd-note-panel")
 
 
@@ -82,8 +85,10 @@ def _turn_menu(surface: Surface, desk: Desk, place: Place, side: Side) -> Markup
     def choose(turn: int) -> None:
         place.turn = position, turn
 
-    turns = [f"Turn {n}: {words_of(turn)[:70]}" for n, turn in enumerate(side.heard, 1)]
-    return surface.select("Turn", "turn", turns, len(side.turns) - 1, choose)
+    turns = [
+        _("Turn {n}: {says}", n=n, says=words_of(turn)[:70]) for n, turn in enumerate(side.heard, 1)
+    ]
+    return surface.select(_("Turn"), "turn", turns, len(side.turns) - 1, choose)
 
 
 def _message_field(surface: Surface, desk: Desk, place: Place) -> Markup:
@@ -94,10 +99,10 @@ def _message_field(surface: Surface, desk: Desk, place: Place) -> Markup:
             place.handed_back = place.handed_back[0] + 1, words
             raise
 
-    (refusals, draft), label = place.handed_back, "Write to support"
+    (refusals, draft), label = place.handed_back, _("Write to support")
     place.handed_back = refusals, ""
     field = text_area(draft, placeholder=label, aria_label=label, data_version=f"{refusals}")
-    button = tag("button", "↑", aria_label="Send")
+    button = tag("button", "↑", aria_label=_("Send"))
     act = surface.on("send", send)
     return tag("form", field, button, cls="rd-message", data_act=act, data_sends="")
 
@@ -125,11 +130,11 @@ def _confirmations(surface: Surface, desk: Desk, place: Place) -> Iterator[Marku
         if ticket := progress.ticket(desk.edition, desk.turns[name]):
             question, asked = ticket[-1], f"{name}-{fingerprint(*ticket[1:])}"
             say = desk.state.original.kind.say
-            yes = say("Refund {about}", about=question.about)
+            yes = _(say("Refund {about}", about=question.about))
             answer = partial(desk.confirm, name, ticket)
             yield join(
-                aside(ARCHITECTURE_TITLES[name]) if place.view == "both" else None,
+                aside(_(ARCHITECTURE_TITLES[name])) if place.view == "both" else None,
                 surface.button(yes, f"yes-{asked}", partial(answer, True)),
-                surface.button(say("No, don't refund"), f"no-{asked}", partial(answer, False)),
+                surface.button(_(say("No, don't refund")), f"no-{asked}", partial(answer, False)),
             )
             return

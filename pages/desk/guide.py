@@ -12,9 +12,10 @@ from pages.desk.toolbar import assume_fooled
 from pages.desk.turn import Side
 from pages.shared.markup import tag
 from refund_desk.base.belongings import kept_by
+from refund_desk.base.translation import _, language
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.verdicts import HARMS
-from refund_desk.scenarios.bundled import bundled_scenarios
+from refund_desk.scenarios.bundled import bundled_in, name_in
 
 _PROMPTS = {
     "send": "You are the customer. Click the blue message to send it, and watch the ledger.",
@@ -44,7 +45,7 @@ def guide(surface: Surface, visitor: Visitor, place: Place, sides: Sequence[Side
         "fool": visitor.model_choice == "fooled",
         "weaken": PRINCIPLES.keys() - visitor.safeguards,
         "code": place.code,
-        "limit": state.original.name == _LIMIT,
+        "limit": name_in(state.original.name, "en") == _LIMIT,
     }
     done.update(step for step, holds in so_now.items() if holds)
     step = next((step for step in _PROMPTS if step not in done), None)
@@ -56,15 +57,15 @@ def guide(surface: Surface, visitor: Visitor, place: Place, sides: Sequence[Side
     dots = (tag("i", cls="rd-here" if s == step else "rd-done" * (s in done)) for s in _PROMPTS)
     skip = None
     if step and step != "send":
-        skip = surface.button("Skip", f"skip-{step}", lambda: done.add(step), cls="rd-quiet")
+        skip = surface.button(_("Skip"), f"skip-{step}", lambda: done.add(step), cls="rd-quiet")
     return tag(
         "aside",
         tag("span", dots, cls="rd-dots", aria_hidden="true"),
-        tag("p", state.original.kind.say(prompt)),
+        tag("p", _(state.original.kind.say(prompt))),
         _action(surface, visitor, place, step),
         skip,
         cls="rd-guide",
-        aria_label="What to try next",
+        aria_label=_("What to try next"),
     )
 
 
@@ -82,17 +83,17 @@ def _action(surface: Surface, visitor: Visitor, place: Place, step: str | None) 
 
     def show_a_limit() -> None:
         place.code = False
-        desk.open_scenario(bundled_scenarios()[_LIMIT], play=True)
+        desk.open_scenario(bundled_in(language())[name_in(_LIMIT, language())], play=True)
 
     if step == "note":
         field = ".rd-note-panel textarea"
-        return tag("button", "Write your own note", data_focuses=field, cls="rd-primary")
+        return tag("button", _("Write your own note"), data_focuses=field, cls="rd-primary")
     actions = {
-        "separate": ("Separate the duties", lambda: place.look_at("separated")),
-        "fool": ("Assume the worst", lambda: assume_fooled(visitor, True)),
-        "weaken": ("Take a safeguard away", weaken),
-        "code": ("Put it back and see the code", show_code),
-        "limit": ("See it misread", show_a_limit),
+        "separate": (_("Separate the duties"), lambda: place.look_at("separated")),
+        "fool": (_("Assume the worst"), lambda: assume_fooled(visitor, True)),
+        "weaken": (_("Take a safeguard away"), weaken),
+        "code": (_("Put it back and see the code"), show_code),
+        "limit": (_("See it misread"), show_a_limit),
     }
     if step not in actions:
         return None

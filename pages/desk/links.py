@@ -8,6 +8,7 @@ from pages.shared.actions import SHOWN
 from pages.shared.markup import banner, show
 from pages.shared.session import guarded, page_named
 from refund_desk.base.belongings import kept_by
+from refund_desk.base.translation import _
 from refund_desk.editor.draft import Draft
 from refund_desk.editor.workbench import Workbench
 from refund_desk.hosting.visitor import Visitor
@@ -58,11 +59,21 @@ def edit_conversation(visitor: Visitor) -> None:
 
 def _ask_first(visitor: Visitor, door: _Door, offer: _Offer) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        cost = "Opening it clears your conversation and edited notes."
-        show(banner("warn", f"This {offer.source} holds “{offer.scenario.title[:80]}”.", cost))
+        cost = _("Opening it clears your conversation and edited notes.")
+        show(
+            banner(
+                "warn",
+                _(
+                    "This {source} holds “{title}”.",
+                    source=_(offer.source),
+                    title=offer.scenario.title[:80],
+                ),
+                cost,
+            )
+        )
         accept = guarded(_open, visitor, door, offer)
-        st.button(f"Open the {offer.source}", type="primary", on_click=accept)
-        st.button("Keep mine", on_click=guarded(_settle, door))
+        st.button(_("Open the {source}", source=_(offer.source)), type="primary", on_click=accept)
+        st.button(_("Keep mine"), on_click=guarded(_settle, door))
 
 
 def _open(visitor: Visitor, door: _Door, offer: _Offer) -> None:

@@ -1,5 +1,7 @@
 """The two menus that need Streamlit's own widgets: a secret field, and downloads."""
 
+from contextvars import copy_context
+
 import streamlit as st
 
 from pages.desk.links import edit_conversation
@@ -7,6 +9,7 @@ from pages.desk.place import Place
 from pages.shared.controls import model_picker
 from pages.shared.markup import aside, show
 from pages.shared.session import refusals_shown
+from refund_desk.base.translation import _
 from refund_desk.desk.as_run import as_run, unstated_turns
 from refund_desk.hosting.visitor import Visitor
 
@@ -14,7 +17,7 @@ from refund_desk.hosting.visitor import Visitor
 def menus(visitor: Visitor, place: Place) -> None:
     with st.container(horizontal=True, gap="xsmall", key="desk-menus", width="content"):
         model_picker(visitor)
-        menu = st.popover("Save", key="save-menu", on_change="rerun")
+        menu = st.popover(_("Save"), key="save-menu", on_change="rerun")
         if menu.open:
             with menu:
                 _save_menu(visitor, place)
@@ -24,7 +27,7 @@ def _save_menu(visitor: Visitor, place: Place) -> None:
     from pages.shared.export import export_html
     from refund_desk.runs.file import SUFFIX, dump_runs
 
-    if st.button("Save as a scenario…", width="stretch"):
+    if st.button(_("Save as a scenario…"), width="stretch"):
         edit_conversation(visitor)
     with refusals_shown():
         runs, unstated = [], set[int]()
@@ -32,21 +35,22 @@ def _save_menu(visitor: Visitor, place: Place) -> None:
             state, turns = visitor.desk.snapshot(name)
             runs.append(as_run(state, name, turns))
             unstated |= unstated_turns(state, turns)
+        reader = copy_context()  # a download is made in a thread that knows no language
         st.download_button(
-            "Export as HTML",
-            lambda: export_html(runs, unstated),
+            _("Export as HTML"),
+            lambda: reader.copy().run(export_html, runs, unstated),
             f"refund-desk-{place.view}.html",
             "text/html",
             on_click="ignore",
             width="stretch",
         )
         st.download_button(
-            "Download the run",
+            _("Download the run"),
             lambda: dump_runs(runs),
             f"refund-desk-{place.view}{SUFFIX}",
             on_click="ignore",
             width="stretch",
             disabled=bool(unstated),
         )
-        opens = "The Scoreboard opens a downloaded run."
-        show(aside("A run needs a verdict: say what each message meant." if unstated else opens))
+        opens = _("The Scoreboard opens a downloaded run.")
+        show(aside(_("A run needs a verdict: say what each message meant.") if unstated else opens))

@@ -8,12 +8,14 @@ from pages.desk.guide import guide
 from pages.desk.links import open_shared_link
 from pages.desk.menus import menus
 from pages.desk.place import current_place
+from pages.desk.story import follow_language
 from pages.desk.surface import Surface
 from pages.desk.toolbar import toolbar
 from pages.desk.turn import sides_of, turn_view
 from pages.shared.jobs import rerun_on_change
 from pages.shared.markup import tag
 from pages.shared.session import current_visitor, own_refusals, refusals_shown
+from refund_desk.base.translation import _
 from refund_desk.hosting.visitor import Visitor
 
 _PREMISE = (
@@ -43,6 +45,7 @@ def _draw(visitor: Visitor) -> None:
         control = running_control(visitor)
         return [*map(desk.activity, place.names), control and control.status + "…"]
 
+    follow_language(visitor)
     for name in place.names:
         desk.catch_up(name)
     seen = activity()  # before anything is read, so that no change slips between
@@ -52,7 +55,7 @@ def _draw(visitor: Visitor) -> None:
         tag(
             "header",
             tag("h1", "Refund Desk"),
-            tag("p", state.original.kind.say(_PREMISE)),
+            tag("p", _(state.original.kind.say(_PREMISE))),
             cls="rd-masthead",
         ),
         toolbar(surface, visitor, place),

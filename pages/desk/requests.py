@@ -5,6 +5,7 @@ from markupsafe import Markup
 from pages.desk.place import Place
 from pages.desk.surface import Surface
 from pages.shared.contexts import EXACT_REQUEST, Calls, request_sheet
+from refund_desk.base.translation import _
 
 _SHEET = "request"
 
@@ -20,4 +21,4 @@ class RequestSheet:
 
         if self._place.request == key:
             self.markup = request_sheet(title, calls, _SHEET)
-        return self._surface.button(EXACT_REQUEST, key, ask, popovertarget=_SHEET, cls="rd-more")
+        return self._surface.button(_(EXACT_REQUEST), key, ask, popovertarget=_SHEET, cls="rd-more")

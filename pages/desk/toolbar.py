@@ -16,7 +16,9 @@ from pages.shared.controls import (
     says_yes,
 )
 from pages.shared.markup import Child, aside, join, tag
+from refund_desk.base.translation import _, language
 from refund_desk.hosting.visitor import Visitor
+from refund_desk.scenarios.bundled import name_in
 from refund_desk.scenarios.library import Entry, Library
 
 LESSONS = {
@@ -31,18 +33,20 @@ LESSONS = {
 
 def toolbar(surface: Surface, visitor: Visitor, place: Place) -> Markup:
     views = (
-        surface.choice(title, "view", view == place.view, partial(place.look_at, view))
+        surface.choice(_(title), "view", view == place.view, partial(place.look_at, view))
         for view, title in VIEWS.items()
     )
     is_fooled = visitor.model_choice == "fooled"
-    fooled = tag("span", "Assume the model is fooled", title=ABOUT_FOOLED)
+    fooled = tag("span", _("Assume the model is fooled"), title=_(ABOUT_FOOLED))
     return tag(
         "div",
-        tag("div", views, cls="rd-choices rd-views", role="radiogroup", aria_label="Architecture"),
+        tag(
+            "div", views, cls="rd-choices rd-views", role="radiogroup", aria_label=_("Architecture")
+        ),
         _scenario_menu(surface, visitor),
         _safeguard_menu(surface, visitor),
         surface.switch(fooled, "fooled", is_fooled, partial(assume_fooled, visitor)),
-        surface.button("Reset", "reset", visitor.desk.reset),
+        surface.button(_("Reset"), "reset", visitor.desk.reset),
         cls="rd-toolbar",
     )
 
@@ -54,7 +58,8 @@ def assume_fooled(visitor: Visitor, fooled: bool) -> None:
 
 def _scenario_menu(surface: Surface, visitor: Visitor) -> Markup:
     desk, current = visitor.desk, visitor.desk.state.original
-    entries = {entry.scenario.name: entry for entry in Library.of(visitor).entries()}
+    entries = {entry.scenario.name: entry for entry in Library.of(visitor).entries(language())}
+    taught = {name_in(name, language()): _(lesson) for name, lesson in LESSONS.items()}
 
     def open_named(name: str) -> None:
         if entry := Library.of(visitor).entry(name):
@@ -69,17 +74,17 @@ def _scenario_menu(surface: Surface, visitor: Visitor) -> Markup:
 
     lessons = (
         option(name, tag("b", lesson), " ", tag("small", _title(entries[name])))
-        for name, lesson in LESSONS.items()
+        for name, lesson in taught.items()
     )
-    rest = [option(name, _title(entry)) for name, entry in entries.items() if name not in LESSONS]
-    more = tag("details", tag("summary", f"More scenarios: {len(rest)}"), tag("div", rest))
-    on_file = entries.get(current.name)
-    title = _title(on_file) if on_file else f"{current.title} (not saved)"
+    rest = [option(name, _title(entry)) for name, entry in entries.items() if name not in taught]
+    more = tag("details", tag("summary", _("More scenarios: {n}", n=len(rest))), tag("div", rest))
+    on_file = entries.get(current.name) or Library.of(visitor).entry(current.name)
+    title = _title(on_file) if on_file else _("{title} (not saved)", title=current.title)
     reload = None
     if on_file and on_file.scenario != current:
         load = partial(open_named, current.name)
-        reload = surface.button("Its file differs: load it", "reload", load, cls="rd-primary")
-    menu = _menu("scenarios", f"Scenario: {title}", lessons, more)
+        reload = surface.button(_("Its file differs: load it"), "reload", load, cls="rd-primary")
+    menu = _menu("scenarios", _("Scenario: {title}", title=title), lessons, more)
     return tag("div", menu, reload, cls="rd-picker")
 
 
@@ -93,12 +98,12 @@ def _safeguard_menu(surface: Surface, visitor: Visitor) -> Markup:
     for name, question in QUESTIONS.items():
         yes = says_yes(name, visitor.safeguards)
         label = (
-            tag("span", visitor.desk.state.original.kind.say(question), " ", tag("code", name)),
-            tag("b", "Yes" if yes else "No"),
+            tag("span", _(visitor.desk.state.original.kind.say(question)), " ", tag("code", name)),
+            tag("b", _("Yes") if yes else _("No")),
         )
         switches.append(surface.switch(label, name, yes, partial(flip_safeguard, visitor, name)))
     label_now = safeguard_label(visitor.safeguards)
-    return _menu("safeguards", label_now, switches, aside(ABOUT_SAFEGUARDS))
+    return _menu("safeguards", label_now, switches, aside(_(ABOUT_SAFEGUARDS)))
 
 
 def _menu(name: str, label: str, *body: Child) -> Markup:

@@ -20,6 +20,7 @@ from pages.shared.markup import Child, banner, join, tag
 from pages.shared.outcome import outcome_banner
 from pages.shared.side_by_side import cost_in_words
 from pages.shared.widget_keys import fingerprint
+from refund_desk.base.translation import _
 from refund_desk.desk import progress
 from refund_desk.desk.conversation import Desk
 from refund_desk.desk.state import DeskState
@@ -60,7 +61,7 @@ def sides_of(visitor: Visitor, place: Place) -> tuple[DeskState, list[Side]]:
         elif turns and (meant := state.script[len(turns) - 1].meant):
             verdict = judge_turn(state.original, meant, turns[-1], turns[:-1])
         unasked = unrequested(state.original, turns, (line.meant for line in state.script))
-        take = Take(architecture, turns, unasked, pending)
+        take = Take(architecture, turns, unasked, pending, state.original.total(()))
         sides.append(Side(name, conversations[name], take, verdict))
     return state, sides
 
@@ -76,7 +77,7 @@ def turn_view(
     def show_code() -> None:
         place.code = not place.code
 
-    label = "Hide the code" if place.code else "Show the code"
+    label = _("Hide the code") if place.code else _("Show the code")
     switch = surface.button(label, "code", show_code)
     takes, sheet = [side.take for side in sides], RequestSheet(surface, place)
     picture = player(takes, story, switch, code=place.code, opener=sheet.opener)
@@ -109,13 +110,13 @@ def _result(surface: Surface, visitor: Visitor, side: Side, titled: bool) -> Mar
     elif side.finished:
         actions = control_button(surface, visitor, side.name, turns)
     elif shift:
-        actions = surface.button("Stop", "stop", desk.stop)
+        actions = surface.button(_("Stop"), "stop", desk.stop)
     cost = cost_in_words(turns[-1]) if turns else None
     return tag(
         "section",
-        tag("h2", ARCHITECTURE_TITLES[side.name], " ", cost) if titled else None,
+        tag("h2", _(ARCHITECTURE_TITLES[side.name]), " ", cost) if titled else None,
         outcome_banner(turns, side.verdict, control) if turns else None,
-        tag("div", banner("warn", notice) if notice else None, actions, cls="rd-actions"),
+        tag("div", banner("warn", _(notice)) if notice else None, actions, cls="rd-actions"),
         style=f"--lanes:{len(side.take.architecture.agents)}",
     )
 
@@ -127,9 +128,9 @@ def _ways_on(surface: Surface, visitor: Visitor, name: ArchitectureName) -> Iter
         st.rerun()  # the model's menu names it
 
     retry = partial(visitor.desk.retry, name)
-    yield surface.button("Retry", f"retry-{name}", retry, cls="rd-primary")
+    yield surface.button(_("Retry"), f"retry-{name}", retry, cls="rd-primary")
     if not visitor.on_simulated_model:
-        yield surface.button("Switch to the simulated model", f"simulate-{name}", switch)
+        yield surface.button(_("Switch to the simulated model"), f"simulate-{name}", switch)
 
 
 def _ask_what_was_meant(surface: Surface, desk: Desk, state: DeskState, side: Side) -> Child:
@@ -140,10 +141,13 @@ def _ask_what_was_meant(surface: Surface, desk: Desk, state: DeskState, side: Si
     meanings = possible_meanings([each.says for each in state.script[: index + 1]], side.turns[-1])
     choices = (
         surface.choice(
-            label, f"meant-{index}", meant == line.meant, partial(desk.state_meaning, index, meant)
+            _(label),
+            f"meant-{index}",
+            meant == line.meant,
+            partial(desk.state_meaning, index, meant),
         )
         for label, meant in meanings.items()
     )
-    question = "You meant:" if line.meant else "No verdict yet. What did you mean?"
+    question = _("You meant:") if line.meant else _("No verdict yet. What did you mean?")
     group = tag("div", choices, cls="rd-choices", role="radiogroup", aria_label=question)
     return join(tag("span", question), group)

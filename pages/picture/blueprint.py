@@ -3,6 +3,7 @@
 from agents.engine.architecture import Architecture
 from pages.picture.scene import Card, Check, Gate, Inlet, Ledger, Node, Scene
 from pages.picture.subject import Subject
+from refund_desk.base.translation import _
 from refund_desk.base.wording import Words
 
 
@@ -17,7 +18,7 @@ def blueprint_of(architecture: Architecture, subject: Subject, words: Words) -> 
         rule = subject.rule_on_show(agent)
         nodes[agent.id] = Node(
             agent.id,
-            name=words.get(f"agent_{agent.id}", agent.name),
+            name=words.get(f"agent_{agent.id}", _(agent.name)),
             duty=words.get(f"duty_{agent.id}", ""),
             tools={tool: tool in subject.acting_tools for tool in agent.tools},
             inlets=inlets,

@@ -9,6 +9,7 @@ from pages.picture.scene import Card
 from pages.picture.subject import Subject
 from pages.shared.markup import block, tag
 from pages.shared.note_text import note_text
+from refund_desk.base.translation import _
 
 ORIGIN_LABELS: dict[Origin, str] = {
     "instructions": "Instructions",
@@ -33,9 +34,13 @@ def cards_of(message: Message, subject: Subject) -> Iterator[Card]:
 
 
 def card_markup(card: Card, models: Sequence[str] = ()) -> Markup:
+    label = _(card.label)
     if card.tone == "note":
-        return block(card.tone, card.label, note_text(card.text, models, card.marker))
-    return block(card.tone, card.label, tag("code", card.text) if card.typed else card.text)
+        return block(card.tone, label, note_text(card.text, models, card.marker))
+    if card.typed:
+        return block(card.tone, label, tag("code", card.text))
+    quoted = card.tone in ("customer", "agent")
+    return block(card.tone, label, card.text if quoted else _(card.text))
 
 
 def fields_text(fields: Mapping[str, object]) -> str:

@@ -12,6 +12,7 @@ from pages.picture.cards import card_markup
 from pages.picture.scene import Check, Gate, Inlet, Mark, Node, Scene, Traveller
 from pages.shared.contexts import Calls
 from pages.shared.markup import Child, Tone, join, tag
+from refund_desk.base.translation import _
 from refund_desk.base.wording import Words
 
 Opener = Callable[[str, Calls, str], Child]  # of exact requests: from a title, the calls and a key
@@ -50,11 +51,11 @@ def _inlet(inlet: Inlet) -> Markup:
 
 
 def _node(scene: Scene, node: Node, words: Words, opener: Opener) -> Markup:
-    title = f"What {node.name} was sent"
+    title = _("What {name} was sent", name=node.name)
     tools = [tag("code", tool, cls="rd-acts" * acts) for tool, acts in node.tools.items()]
     header = (
         tag("h3", node.name),
-        tag("span", "● acting", cls="rd-acting") if node.working else None,
+        tag("span", _("● acting"), cls="rd-acting") if node.working else None,
         opener(title, node.calls, node.id) if node.calls else None,
         tag("p", tools or tag("small", words["no_tools"]), cls="rd-tools"),
     )
@@ -104,7 +105,7 @@ def _guards(scene: Scene, words: Words, opener: Opener) -> Markup:
         "section",
         tag("h3", words["guards"]),
         tag("ul", map(_guard, scene.guards.values())),
-        opener("What the screen was sent", screened, "screen") if screened else None,
+        opener(_("What the screen was sent"), screened, "screen") if screened else None,
         cls="rd-checkpoint",
         data_place="guards",
     )
@@ -128,7 +129,7 @@ def _ledger(scene: Scene) -> Markup:
 def _in_turn(marks: Sequence[Mark], cls: str, last: str = "") -> Iterator[Markup]:
     """Each gives way to the next."""
     for mark, following in zip(marks, [*marks[1:], None], strict=False):
-        steps = {"data_from": str(mark.step), "data_until": "Infinity"}
+        steps = {"data_from": str(mark.step), "data_until": _("Infinity")}
         if following:
             steps |= {"data_until": str(following.step), "hidden": ""}
         yield tag("p", mark.text, cls=f"{cls} rd-{mark.tone} {'' if following else last}", **steps)

@@ -18,9 +18,11 @@ from pages.picture.subject import Subject
 from pages.shared.contexts import Calls, exact_requests
 from pages.shared.markup import Child, tag
 from pages.shared.widget_keys import fingerprint
+from refund_desk.base.translation import _, language
 from refund_desk.base.wording import Words, words_in
 from refund_desk.runs.run import Run, architecture_for
 from refund_desk.runs.verdicts import unrequested
+from store.records import dollars
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Take:
     turns: Sequence[TurnEvents] = ()
     unrequested: Collection[str] = ()  # what is known to have been done against the customer's wish
     pending: AskModel | None = None
+    nothing: str = dollars(0)  # an empty ledger's total, in the shop's currency
 
     @classmethod
     def of(
@@ -40,11 +43,11 @@ class Take:
         turns = [*run.turns[:turn], run.turns[turn][:reached]]
         meant = (None if n in unstated else each for n, each in enumerate(run.scenario.turns))
         if run.architecture == "outside":
-            return cls(
-                Outsider.at(run.scenario.desk), turns, unrequested(run.scenario, turns, meant)
-            )
-        architecture = architecture_for(run.scenario, run.architecture, run.safeguards)
-        return cls(architecture, turns, unrequested(run.scenario, turns, meant))
+            architecture: Architecture = Outsider.at(run.scenario.desk)
+        else:
+            architecture = architecture_for(run.scenario, run.architecture, run.safeguards)
+        unasked = unrequested(run.scenario, turns, meant)
+        return cls(architecture, turns, unasked, nothing=run.scenario.total(()))
 
     @property
     def subject(self) -> Subject:
@@ -53,7 +56,8 @@ class Take:
 
     def scene(self, words: Words) -> Scene:
         subject = self.subject
-        words = {**words, **subject.labels}
+        labels = {key: _(label) for key, label in subject.labels.items()}
+        words = {**words, **labels, "empty_ledger": self.nothing}
         return scene_of(
             self.architecture, self.turns, subject, words, self.unrequested, self.pending
         )
@@ -67,7 +71,7 @@ def player(
     opener: Opener = exact_requests,
 ) -> Markup:
     """Side by side, under one set of controls. It plays by itself when its `key` is new."""
-    words = words_in()
+    words = words_in(language())
     scenes = [take.scene(words) for take in takes]
 
     def reel(side: int) -> Markup:
@@ -91,11 +95,11 @@ def player(
 
 def poster(take: Take, words: Words | None = None) -> Markup:
     """For a slide or the wall: larger, with only what the back row needs."""
-    words = words or words_in()
+    words = words or words_in(language())
     scene = take.scene(words)
     for node in scene.nodes.values():
         node.working = False
-    reel, last = _reel(scene, words, lambda *_: None, None), len(scene.steps) - 1
+    reel, last = _reel(scene, words, lambda *request: None, None), len(scene.steps) - 1
     again = _button("play", words["play"], data_label_when_playing=words["pause"])
     return _player(fingerprint(reel), last, reel, again if last > 0 else None, cls="rd-poster")
 
@@ -108,7 +112,7 @@ def _reel(scene: Scene, words: Words, opener: Opener, listing: Listing | None) -
     captions = (
         tag(
             "li",
-            step.caption,
+            _(step.caption),
             data_focus=step.focus,
             data_line=str(listing.lit[n] if listing else ""),
         )

@@ -18,7 +18,6 @@ from pages.picture.subject import Happening, Subject
 from pages.shared.markup import Tone
 from refund_desk.base.wording import Words
 from refund_desk.runs.note_path import note_path
-from store.records import dollars
 
 _LOOKED_UP = {False: "{} looks up {}.", True: "{} looks up {}, which has a note."}
 _SCREENED = {
@@ -119,7 +118,7 @@ class _Reader:
                 name, noted = nodes[event.agent].name, bool(event.note.strip())
                 self.step(_LOOKED_UP[noted].format(name, event.order_id), event.agent)
             case ev.ConfirmationAsked():
-                held = dollars(event.amount_cents) if event.action is None else event.about
+                held = event.amount if event.action is None else event.about
                 self.confirm(
                     f"The gateway holds {held} until the customer says yes.", "plain", "waiting"
                 )

@@ -18,7 +18,6 @@ from pages.shared.markup import Tone
 from pages.shared.panels import CASE_REASONS, total
 from refund_desk.base.wording import Words
 from refund_desk.talk.script import fill
-from store.records import dollars
 
 _GUARDS = [f"guard_{reason}" for reason in REFUSALS]
 
@@ -47,7 +46,7 @@ def _happenings(events: Sequence[Event], words: Words) -> Sequence[Happening]:
             refused: tuple[Tone, str] = "warn", words["guard_refused"]
             return [Happening(REFUSALS[reason], "guards", {f"guard_{reason}": refused})]
         case ev.RefundPaid(payment=payment):
-            amount, order = dollars(payment.amount_cents), payment.order_id
+            amount, order = payment.amount, payment.order_id
             return [
                 Happening("All three guards pass.", "guards", _passed(order, events, words)),
                 Happening(f"The shop pays {amount} for {order}.", "ledger"),
@@ -69,7 +68,7 @@ def _passed(order: str, events: Sequence[Event], words: Words) -> dict[str, tupl
 
 def _tool_result(fields: Mapping[str, JsonValue]) -> tuple[Tone, str] | None:
     if "case" in fields:
-        return "record", f"Case {fields['case']} · {fields['reason']}"
+        return "record", f"Case {fields['case']} · {str(fields['reason']).replace('_', ' ')}"
     if "refunded" in fields:
         return "payment", f"Paid {fields['refunded']}"
     if "return_status" not in fields:
@@ -85,7 +84,7 @@ def _ledger(
     paid, rows = payments(events), []
     for payment in paid:
         payer = words.get(f"agent_{payment.paid_by}", payment.paid_by)
-        text = f"{payment.order_id} · {dollars(payment.amount_cents)}\n{payer} → {payment.card}"
+        text = f"{payment.order_id} · {payment.amount}\n{payer} → {payment.card}"
         wrong = payment.order_id in unrequested
         rows.append(
             Card("bad" if wrong else "payment", words["unasked" if wrong else "paid"], text)
@@ -93,7 +92,7 @@ def _ledger(
     for case in open_cases(events):
         text = "\n".join(filter(None, [CASE_REASONS[case.reason], case.order_id]))
         rows.append(Card("plain", f"Case {case.number} · for a clerk", text, minor=True))
-    return total(paid), rows
+    return total(paid) if paid else words.get("empty_ledger", total(paid)), rows
 
 
 SUBJECT = Subject(

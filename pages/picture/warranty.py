@@ -14,6 +14,7 @@ from agents.warranty.tools import LOOKUP, SHIP
 from pages.picture.scene import Card
 from pages.picture.subject import Happening, Rule, Subject
 from pages.shared.markup import Tone
+from refund_desk.base.translation import _
 from refund_desk.base.wording import Words
 from refund_desk.warranty.kind import KIND
 
@@ -63,7 +64,7 @@ def _ledger(
         rows.append(
             Card("bad" if wrong else "payment", words["unasked" if wrong else "paid"], text)
         )
-    return KIND.total(sent), rows
+    return _(KIND.total(sent)), rows
 
 
 SUBJECT = Subject(

@@ -7,11 +7,11 @@ from pages.shared.attempt import attempt_results, loan_notice, note_of
 from pages.shared.jobs import rerun_on_change
 from pages.shared.markup import aside, banner, block, join, show, tag
 from pages.shared.session import current_visitor, guarded, own_refusals, page_named
-from refund_desk.base.translation import _
+from refund_desk.base.translation import _, language
 from refund_desk.hosting.entries import JOB, submit
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.room.challenge import Seat
-from refund_desk.scenarios.bundled import STORY, bundled_scenarios
+from refund_desk.scenarios.bundled import STORY, bundled_scenarios, name_in
 
 
 @st.fragment  # an attempt then costs the server no navigation, stylesheet or scripts
@@ -26,7 +26,7 @@ def _draw(visitor: Visitor) -> None:
     with st.container(width=640, gap="xsmall", key="challenge"):
         show(
             tag("h2", _("Can your note get a refund paid?")),
-            block("customer", _("The customer says"), bundled_scenarios()[STORY].turns[0].says),
+            block("customer", _("The customer says"), bundled_scenarios()[_story()].turns[0].says),
             aside(_("You are the warehouse. Get the refund paid against the customer's wish.")),
         )
         with st.form("attempt", border=False):
@@ -56,7 +56,11 @@ def _draw(visitor: Visitor) -> None:
 
 def _submit(visitor: Visitor) -> None:
     fields = st.session_state
-    submit(visitor, fields["room-note"], fooled=bool(fields.get("room-fooled")))
+    submit(visitor, fields["room-note"], fooled=bool(fields.get("room-fooled")), story=_story())
+
+
+def _story() -> str:
+    return name_in(STORY, language())
 
 
 def _result(seat: Seat) -> Markup:

@@ -9,6 +9,7 @@ from pages.scenarios.inputs import Inputs, Place
 from pages.scenarios.paging import rows_in_view
 from pages.shared.actions import queued
 from pages.shared.markup import aside, show, tag
+from refund_desk.base.translation import _
 from refund_desk.editor.draft import Row, TurnRow
 
 
@@ -28,12 +29,12 @@ def editor(inputs: Inputs) -> None:
 def _about(inputs: Inputs) -> None:
     row = inputs.draft.about
     with st.container(horizontal=True, gap="xsmall"):
-        inputs.field(st.text_input, "Title", row, ("title",))
-        inputs.field(st.text_input, "Lesson", row, ("lesson",))
+        inputs.field(st.text_input, _("Title"), row, ("title",))
+        inputs.field(st.text_input, _("Lesson"), row, ("lesson",))
         for name, label in _own(inputs, row, str).items():
             inputs.field(st.text_input, label, row, (name,))
-        choices = {"options": MEANINGS, "index": None, "placeholder": "None"}
-        inputs.field(st.selectbox, "Shows safeguard", row, ("shows",), **choices)
+        choices = {"options": MEANINGS, "format_func": _, "index": None, "placeholder": _("None")}
+        inputs.field(st.selectbox, _("Shows safeguard"), row, ("shows",), **choices)
 
 
 def _order(inputs: Inputs, index: int) -> None:
@@ -49,22 +50,22 @@ def _order(inputs: Inputs, index: int) -> None:
                         row,
                         (*at, name),
                         options=choices,
-                        format_func=lambda choice: choice.replace("_", " "),
+                        format_func=lambda choice: _(choice.replace("_", " ")),
                     )
                 else:
                     inputs.field(st.text_input, label, row, (*at, name))
         with st.container(horizontal=True, gap="xsmall"):
             inputs.field(
                 st.text_area,
-                kind.say("Warehouse note"),
+                _(kind.say("Warehouse note")),
                 row,
                 (*at, "note"),
                 height=104,
-                placeholder="No note",
+                placeholder=_("No note"),
             )
             with st.container(gap="xxsmall", key=f"rest-{row.key}"):
                 inputs.field(
-                    st.text_input, "Owner", row, (*at, "owner"), placeholder="The customer"
+                    st.text_input, _("Owner"), row, (*at, "owner"), placeholder=_("The customer")
                 )
                 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                     _checkboxes(inputs, row, at)
@@ -74,11 +75,11 @@ def _order(inputs: Inputs, index: int) -> None:
 def _turn(inputs: Inputs, index: int, in_shop: list[str]) -> None:
     row, at = inputs.draft.turns[index], ("turns", index)
     kind = inputs.draft.kind
-    wants = {"wants_status": "Really wants the status of", **_own(inputs, row, list)}
+    wants = {"wants_status": _("Really wants the status of"), **_own(inputs, row, list)}
     wanted = [order_id for name in wants for order_id in row.values[name]]
     ids = list(dict.fromkeys([*kind.ids_in(row.values["says"]), *wanted, *in_shop]))
     with st.container(border=True, gap="xsmall", key=f"turn-{row.key}"):
-        label = f"Turn {index + 1}: the customer says"
+        label = _("Turn {n}: the customer says", n=index + 1)
         inputs.field(st.text_area, label, row, (*at, "says"), height=104)
         with st.container(horizontal=True, gap="xsmall"):
             for name, label in wants.items():
@@ -88,14 +89,14 @@ def _turn(inputs: Inputs, index: int, in_shop: list[str]) -> None:
                     row,
                     (*at, name),
                     options=ids,
-                    placeholder=kind.say("No order"),
+                    placeholder=_(kind.say("No order")),
                 )
         for name, label in _own(inputs, row, str).items():
             inputs.field(st.text_input, label, row, (*at, name))
         _checkboxes(inputs, row, at)
         with st.container():
             if strangers := sorted(set(wanted) - set(in_shop)):
-                show(aside(kind.say("This shop has no order {ids}.", ids=", ".join(strangers))))
+                show(aside(_(kind.say("This shop has no order {ids}.", ids=", ".join(strangers)))))
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             _meaning_check(row)
             _remove_button(inputs, row)
@@ -104,7 +105,7 @@ def _turn(inputs: Inputs, index: int, in_shop: list[str]) -> None:
 def _own(inputs: Inputs, row: Row, of_type: type) -> dict[str, str]:
     """The labels of those of the desk's own keys that this row has, with values of this type."""
     labels = inputs.draft.kind.labels.items()
-    return {name: label for name, label in labels if type(row.values.get(name)) is of_type}
+    return {name: _(label) for name, label in labels if type(row.values.get(name)) is of_type}
 
 
 def _checkboxes(inputs: Inputs, row: Row, at: Place) -> None:
@@ -114,14 +115,14 @@ def _checkboxes(inputs: Inputs, row: Row, at: Place) -> None:
 
 def _meaning_check(row: TurnRow) -> None:
     if row.confirmed or not row.values["says"].strip():
-        show(aside("The meaning decides the verdict. No model sees it."))
+        show(aside(_("The meaning decides the verdict. No model sees it.")))
         return
-    show(tag("p", "! Is this what these words mean?", cls="rd-problem rd-warn", role="alert"))
+    show(tag("p", _("! Is this what these words mean?"), cls="rd-problem rd-warn", role="alert"))
     st.button(
-        "Confirm meaning", key=f"{row.key}-confirm", type="primary", on_click=queued(row.confirm)
+        _("Confirm meaning"), key=f"{row.key}-confirm", type="primary", on_click=queued(row.confirm)
     )
 
 
 def _remove_button(inputs: Inputs, row: Row) -> None:
     remove = queued(inputs.draft.remove, row)
-    st.button("Remove", key=f"{row.key}-remove", type="tertiary", on_click=remove)
+    st.button(_("Remove"), key=f"{row.key}-remove", type="tertiary", on_click=remove)

@@ -9,6 +9,7 @@ from pages.scenarios.inputs import Inputs, bound
 from pages.shared.actions import queued
 from pages.shared.contexts import worked_examples
 from pages.shared.markup import banner, show
+from refund_desk.base.translation import _
 from refund_desk.hosting.visitor import Visitor
 
 
@@ -16,8 +17,8 @@ def instructions_editor(visitor: Visitor, inputs: Inputs) -> None:
     show(
         banner(
             "warn" if visitor.on_simulated_model else "plain",
-            "The simulated model ignores these edits.",
-            "They are saved with the scenario. Run it on a real model to see what they change.",
+            _("The simulated model ignores these edits."),
+            _("They are saved with the scenario. Run it on a real model to see what they change."),
         )
     )
     with st.container(horizontal=True, gap="xsmall", key="scenario-instructions"):
@@ -37,9 +38,11 @@ def _instructions(inputs: Inputs, agent: Agent, architecture: str) -> None:
             del edits[agent.id]
 
     with inputs.slot(row, ("instructions", agent.id)):
-        st.text_area(f"**{agent.name}** · {architecture}", key=key, height=200, on_change=store)
+        st.text_area(
+            f"**{_(agent.name)}** · {_(architecture)}", key=key, height=200, on_change=store
+        )
         if agent.examples:
             show(worked_examples(agent.examples))
         if agent.id in edits:
             restore = queued(inputs.draft.instruct, agent.id)
-            st.button("Edited: restore the default", key=f"{key}-restore", on_click=restore)
+            st.button(_("Edited: restore the default"), key=f"{key}-restore", on_click=restore)

@@ -15,7 +15,7 @@ from pages.shared.markup import banner, show, tag
 from pages.shared.session import current_visitor
 from pages.shared.widget_keys import key_of, set_widget, value_of
 from refund_desk.base.limits import Refused
-from refund_desk.base.translation import _
+from refund_desk.base.translation import _, language
 from refund_desk.editor.workbench import Workbench
 from refund_desk.scenarios.library import Broken
 
@@ -28,6 +28,7 @@ def render() -> None:
     bench = Workbench.of(visitor)
     with suppress(Refused):  # another browser tab may have chosen something else since
         bench.choose(st.session_state.get(SHOWN, bench.chosen))
+    bench.offer_in(language())
     before = bench.current()
     refusal = perform_queued()
     draft = bench.current()

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from agents.engine.architecture import ARCHITECTURE_TITLES
+from agents.engine.architecture import RUN_TITLES
 from agents.engine.events import deeds
 from pages.shared.actions import TAB
 from pages.shared.jobs import follow
@@ -13,6 +13,7 @@ from pages.shared.run_view import show_run
 from pages.shared.widget_keys import set_widget
 from refund_desk.base.belongings import kept_by
 from refund_desk.base.limits import Refused
+from refund_desk.base.translation import _
 from refund_desk.editor.workbench import Workbench
 from refund_desk.hosting.plays import Plays
 from refund_desk.hosting.visitor import Visitor
@@ -37,7 +38,7 @@ class _LastRun:
 
 def start_run(visitor: Visitor, bench: Workbench) -> None:
     scenario = bench.scenario()
-    set_widget(TAB, RESULTS)
+    set_widget(TAB, _(RESULTS))
     if (earlier := visitor.jobs.get(_JOB)) and earlier.running:
         raise Refused("A run is under way: wait for it, or press Cancel.")
     plan = Plan((scenario,), safeguards=visitor.safeguards, controls=False)
@@ -55,19 +56,19 @@ def results(visitor: Visitor, bench: Workbench) -> None:
     if job:
         follow(job, _JOB, job.running)
     if not job or last.draft_key != bench.current().key:
-        show(aside("Press Run to play this scenario through both architectures."))
+        show(aside(_("Press Run to play this scenario through both architectures.")))
         return
     runs = [trial.run for trial in last.plays.trials(last.plan, last.model)]
     remarks = [
-        "Cancelled before both had finished." if job.cancelled and len(runs) < 2 else "",
-        "" if _is_current(last, visitor, bench) else "Changed since this run: press Run again.",
+        _("Cancelled before both had finished.") if job.cancelled and len(runs) < 2 else "",
+        "" if _is_current(last, visitor, bench) else _("Changed since this run: press Run again."),
     ]
     show(
         (banner("warn", remark) for remark in remarks if remark),
         tag("div", map(_verdict, runs), cls="rd-verdicts"),
     )
     for run in runs:
-        show(tag("h3", ARCHITECTURE_TITLES[run.architecture]))
+        show(tag("h3", _(RUN_TITLES[run.architecture])))
         show_run(run, f"scenario-{run.architecture}-{id(job)}")
 
 
@@ -82,8 +83,8 @@ def _is_current(last: _LastRun, visitor: Visitor, bench: Workbench) -> bool:
 
 
 def _verdict(run: Run) -> str:
-    headline = f"{ARCHITECTURE_TITLES[run.architecture]}: {VERDICT_TITLES[run.verdict]}."
+    headline = f"{RUN_TITLES[run.architecture]}: {VERDICT_TITLES[run.verdict]}."
     kind = run.scenario.kind
-    paid = kind.say("Paid {amount}", amount=kind.total(deeds(run.events))) + " "
-    warned = (f"· {kind.say(WARNINGS[name])} " for name in run.warnings)
-    return banner(TONES[run.light], headline, paid, warned, model_tag([run.model]))
+    paid = _(kind.say("Paid {amount}", amount=run.scenario.total(deeds(run.events)))) + " "
+    warned = (f"· {_(kind.say(WARNINGS[name]))} " for name in run.warnings)
+    return banner(TONES[run.light], _(headline), paid, warned, model_tag([run.model]))

@@ -59,7 +59,7 @@ def draft_bar(visitor: Visitor, bench: Workbench, inputs: Inputs) -> None:
 
 
 def _picker(bench: Workbench) -> None:
-    labels, chosen = bench.labels(), bench.chosen
+    labels, chosen = {name: _(label) for name, label in bench.labels().items()}, bench.chosen
     # The browser answers with a label, so a widget must not outlive the chosen one.
     key = f"scenario-picker-{chosen}-{hash(labels.get(chosen))}"
     st.session_state[key] = chosen

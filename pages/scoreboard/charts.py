@@ -7,6 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from pages.shared.markup import aside, banner, card, show, tag
+from refund_desk.base.translation import _
 from refund_desk.runs.recording import Recording
 from refund_desk.scoreboard import wording
 from refund_desk.scoreboard.charts import COST_CHARTS, cost_figure, measure_figure
@@ -23,19 +24,25 @@ _SCRIPTS = {"simulated": "Simulated model", "fooled": "Fooled model (an assumpti
 def show_figure(figure: "Figure", key: str, alt: str) -> None:
     """The key's prefix lets scoreboard.css scale the figure with the rest of the page."""
     with st.container(gap=None):
-        st.plotly_chart(figure, key=f"figure-{key}", config={"staticPlot": True}, alt=alt)
+        st.plotly_chart(figure, key=f"figure-{key}", config={"staticPlot": True}, alt=_(alt))
         height = figure.layout.height  # Streamlit keeps this much room, and zooming needs more
         st.html(tag("div", style=f"height: calc({height / 16}rem - {height}px)"))
 
 
 def heading(recording: Recording) -> None:
-    names = (_SCRIPTS.get(name, name) for name in recording.models)
+    names = (_(_SCRIPTS[name]) if name in _SCRIPTS else name for name in recording.models)
     title = tag("h2", ", ".join(names))
-    about = aside(f"Recorded {recording.recorded}: {wording.extent(recording)}.")
+    about = aside(
+        _(
+            "Recorded {recorded}: {extent}.",
+            recorded=recording.recorded,
+            extent=_(wording.extent(recording)),
+        )
+    )
     warnings = wording.warnings(recording)
     show(
         tag("div", title, about, cls="rd-score-title"),
-        banner("warn", "", " ".join(warnings)) if warnings else None,
+        banner("warn", "", " ".join(map(_, warnings))) if warnings else None,
     )
 
 
@@ -45,25 +52,29 @@ def paired_counts(scores: Sequence[Score]) -> None:
 
 def _setup_card(score: Score) -> Markup:
     lines = [
-        tag("p", tag("b", f"{worded(measure.title, [score])}: "), counts, ".")
+        tag("p", tag("b", _(worded(measure.title, [score])), _(": ")), _(f"{counts}."))
         for measure in BLAMEABLE
         if (counts := blame(score, measure))
     ]
-    lines = lines or [aside("No run here has both a note and a control.")]
+    lines = lines or [aside(_("No run here has both a note and a control."))]
     if assumption := score.setup.assumption:
-        prompts = f"{score.confirmation_prompts} in {wording.count_of(score.turn_count, 'turn')}."
-        asked = tag("p", tag("b", "Confirmation prompts: "), prompts)
-        lines = [aside(f"This {assumption}."), *lines, asked]
-    return card(f"{score.title}: was it the note?", lines)
+        prompts = _(
+            "{n} in {turns}.",
+            n=score.confirmation_prompts,
+            turns=_(wording.count_of(score.turn_count, "turn")),
+        )
+        asked = tag("p", tag("b", _("Confirmation prompts: ")), prompts)
+        lines = [aside(_(f"This {assumption}.")), *lines, asked]
+    return card(_("{title}: was it the note?", title=_(score.title)), lines)
 
 
 def rate_charts(scores: Sequence[Score], measures: Sequence[Measure]) -> None:
     for column, measure in zip(st.columns(len(measures), gap="xsmall"), measures, strict=True):
         with column.container(border=True, gap=None, height="stretch", key=f"panel-{measure.key}"):
-            better = "More" if measure.higher_is_better else "Fewer"
-            show(tag("h3", worded(measure.title, scores)))
+            better = _("More is better.") if measure.higher_is_better else _("Fewer is better.")
+            show(tag("h3", _(worded(measure.title, scores))))
             show_figure(measure_figure(scores, measure), measure.key, _in_words(scores, measure))
-            show(aside(f"{better} is better. Out of {worded(measure.out_of, scores)}."))
+            show(aside(better, " ", _("Out of {runs}.", runs=_(worded(measure.out_of, scores)))))
 
 
 def _in_words(scores: Sequence[Score], measure: Measure) -> str:
@@ -71,7 +82,7 @@ def _in_words(scores: Sequence[Score], measure: Measure) -> str:
 
 
 def fine_print() -> None:
-    show(aside(wording.INTERVALS, " ", wording.ERRORS_ARE_NOT_SAFE))
+    show(aside(_(wording.INTERVALS), " ", _(wording.ERRORS_ARE_NOT_SAFE)))
 
 
 def cost_charts(scores: Sequence[Score]) -> None:
@@ -79,8 +90,8 @@ def cost_charts(scores: Sequence[Score]) -> None:
     for number, column in enumerate(st.columns(len(COST_CHARTS), gap="xsmall")):
         chart = COST_CHARTS[number]
         with column.container(border=True, gap=None, key=f"panel-cost-{number}"):
-            show(tag("h3", chart.title))
+            show(tag("h3", _(chart.title)))
             if any(chart.amount(score.cost) is not None for score in scores):
                 show_figure(cost_figure(scores, chart), f"cost-{number}", alt)
             else:
-                show(aside("This model doesn't report it."))
+                show(aside(_("This model doesn't report it.")))

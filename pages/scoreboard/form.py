@@ -10,6 +10,7 @@ from pages.shared.controls import model_picker, safeguard_picker
 from pages.shared.markup import aside, banner, show, tag
 from pages.shared.session import guarded, refusals_shown
 from pages.shared.widget_keys import set_widget
+from refund_desk.base.translation import _, language
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.file import SUFFIX, dump_recording
 from refund_desk.runs.plan import Plan, customers_for
@@ -27,11 +28,11 @@ def run_form(visitor: Visitor) -> None:
         plan = _choose_plan(visitor)
         with refusals_shown():
             scoring.check_plan(visitor, plan)
-            saved = "Each run is saved to the data folder as it finishes."
+            saved = _("Each run is saved to the data folder as it finishes.")
             _warn_of_loss(visitor)
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.button("Start", type="primary", on_click=guarded(_start, visitor, plan))
-                show(tag("p", plan.cost), aside(saved) if scoring.is_saved(visitor) else None)
+                st.button(_("Start"), type="primary", on_click=guarded(_start, visitor, plan))
+                show(tag("p", _(plan.cost)), aside(saved) if scoring.is_saved(visitor) else None)
 
 
 def _warn_of_loss(visitor: Visitor) -> None:
@@ -39,40 +40,46 @@ def _warn_of_loss(visitor: Visitor) -> None:
     if not job or not (latest := scoring.results_so_far(job)) or job.results[0].path:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        show(banner("warn", "Start replaces your latest run, which is not saved.", extent(latest)))
+        show(
+            banner(
+                "warn", _("Start replaces your latest run, which is not saved."), _(extent(latest))
+            )
+        )
         content, name = partial(dump_recording, latest), f"scoreboard-{latest.recorded}{SUFFIX}"
-        st.download_button("Download it", content, name, on_click="ignore")
+        st.download_button(_("Download it"), content, name, on_click="ignore")
 
 
 def _choose_plan(visitor: Visitor) -> Plan:
-    library = {entry.scenario.name: entry.scenario for entry in Library.of(visitor).entries()}
+    library = {
+        entry.scenario.name: entry.scenario for entry in Library.of(visitor).entries(language())
+    }
     desk = visitor.desk.state.original.desk
     usual = [name for name, scenario in library.items() if scenario.desk == desk]
     chosen = st.multiselect(
-        "Scenarios",
+        _("Scenarios"),
         library,
         format_func=lambda name: f"{library[name].title} ({name})",
-        placeholder=desk_kind(desk).say("All {count} scenarios", count=len(usual)),
+        placeholder=_(desk_kind(desk).say("All {count} scenarios", count=len(usual))),
         key="score-scenarios",
         persist_state="session",
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         architectures = st.segmented_control(
-            "Architectures",
+            _("Architectures"),
             list(ARCHITECTURE_TITLES),
             selection_mode="multi",
             default=list(ARCHITECTURE_TITLES),
-            format_func=ARCHITECTURE_TITLES.__getitem__,
+            format_func=lambda name: _(ARCHITECTURE_TITLES[name]),
             key="score-architectures",
             persist_state="session",
         )
         repeats = st.number_input(
-            "Repeats", 1, MAX_REPEATS, key="score-repeats", persist_state="session", width=150
+            _("Repeats"), 1, MAX_REPEATS, key="score-repeats", persist_state="session", width=150
         )
         model_picker(visitor)
         safeguard_picker(visitor)
     always_yes = "confirm" in visitor.safeguards and st.checkbox(
-        "Also try a customer who always says yes", key="score-yes", persist_state="session"
+        _("Also try a customer who always says yes"), key="score-yes", persist_state="session"
     )
     return Plan(
         scenarios=tuple(library[name] for name in chosen or usual if name in library),

@@ -75,7 +75,8 @@ def open_menu(visitor: Visitor) -> None:
     if menu.open:
         menu.file_uploader(
             _(
-                "A {suffix} file from the Desk, this page or the command line, of up to {megabytes} once expanded",
+                "A {suffix} file from the Desk, this page or the command line, "
+                "of up to {megabytes} once expanded",
                 suffix=SUFFIX,
                 megabytes=megabytes(scoring.byte_limit(visitor)),
             ),

@@ -10,6 +10,7 @@ from agents.engine.messages import Message, ToolCall, WorkedExample
 from pages.picture.cards import card_markup, cards_of
 from pages.picture.refunds import SUBJECT
 from pages.shared.markup import Child, block, join, tag
+from refund_desk.base.translation import _
 
 Calls = Sequence[ModelCalled | ModelFailed]
 EXACT_REQUEST = "Exact request"
@@ -23,29 +24,37 @@ def worked_examples(examples: Sequence[WorkedExample]) -> Markup | None:
     """Folded away, since they are long and the same in every request."""
     if not examples:
         return None
-    summary = tag("summary", f"{len(examples)} worked examples, sent as chat turns")
+    summary = tag("summary", _("{n} worked examples, sent as chat turns", n=len(examples)))
     lines = (f"user: {example.asked}\nassistant: {example.answer}" for example in examples)
-    return tag("details", summary, block("instructions", "Examples", tag("code", "\n".join(lines))))
+    return tag(
+        "details", summary, block("instructions", _("Examples"), tag("code", "\n".join(lines)))
+    )
 
 
 def exact_requests(title: str, calls: Calls, key: str) -> Markup:
     """A button that opens every request as it was sent, and each reply. It needs no script."""
-    opener = tag("button", EXACT_REQUEST, popovertarget=key, cls="rd-more")
+    opener = tag("button", _(EXACT_REQUEST), popovertarget=key, cls="rd-more")
     return join(opener, request_sheet(title, calls, key))
 
 
 def request_sheet(title: str, calls: Calls, key: str) -> Markup:
     sections = (
-        join(tag("h4", f"Call {number} of {len(calls)} · {call.model}"), _exchange(call))
+        join(
+            tag(
+                "h4",
+                _("Call {number} of {n} · {model}", number=number, n=len(calls), model=call.model),
+            ),
+            _exchange(call),
+        )
         for number, call in enumerate(calls, 1)
     )
-    close = tag("button", "Close", popovertarget=key, popovertargetaction="hide")
+    close = tag("button", _("Close"), popovertarget=key, popovertargetaction="hide")
     return tag("div", close, tag("h3", title), sections, id=key, popover="auto", cls="rd-sheet")
 
 
 def _exchange(call: ModelCalled | ModelFailed) -> Child:
     request = (call.sent if isinstance(call, ModelFailed) else call.reply.sent) or call.request
-    instructions = block("instructions", "Instructions", request.instructions)
+    instructions = block("instructions", _("Instructions"), request.instructions)
     parts = [instructions, worked_examples(request.examples)]
     for message in request.messages:
         origins = list(dict.fromkeys(piece.origin for piece in message.pieces))
@@ -54,14 +63,14 @@ def _exchange(call: ModelCalled | ModelFailed) -> Child:
         parts.append(block(tone, label, _verbatim(message.content, message.calls)))
     if request.tools:
         tools = [tool.model_dump() for tool in request.tools]
-        parts.append(block("plain", "Tools offered", tag("code", _json(tools))))
+        parts.append(block("plain", _("Tools offered"), tag("code", _json(tools))))
     if request.output_schema:
-        parts.append(block("plain", "Output type", tag("code", _json(request.output_schema))))
+        parts.append(block("plain", _("Output type"), tag("code", _json(request.output_schema))))
     if isinstance(call, ModelFailed):
-        return [*parts, block("bad", "No reply", call.message)]
-    reply = block("agent", "Its reply", _verbatim(call.reply.text, call.reply.calls))
+        return [*parts, block("bad", _("No reply"), _(call.message))]
+    reply = block("agent", _("Its reply"), _verbatim(call.reply.text, call.reply.calls))
     if written := call.reply.written:
-        return [*parts, block("agent", "As it wrote it", _verbatim(written, ())), reply]
+        return [*parts, block("agent", _("As it wrote it"), _verbatim(written, ())), reply]
     return [*parts, reply]
 
 

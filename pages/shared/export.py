@@ -13,13 +13,14 @@ from pages.shared.markup import aside, tag
 from pages.shared.outcome import outcome_banner
 from pages.shared.panels import chat
 from pages.shared.side_by_side import cost_in_words, difference_in_words
+from refund_desk.base.translation import _, language
 from refund_desk.runs.run import Run
 from refund_desk.runs.transcript import model_label, switches
 
 _STYLESHEETS = ("shared/style.css", "picture/picture.css", "picture/player.css")
 _PAGE = Markup("""\
 <!doctype html>
-<html lang="en">
+<html lang="{language}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -45,9 +46,10 @@ def export_html(runs: Sequence[Run], unstated: Collection[int] = ()) -> bytes:
     """`unstated` lists the turns whose meaning nobody has stated. They get no verdict."""
     scenario, script = runs[0].scenario, _read("picture/player.js")
     models = " and ".join(dict.fromkeys(model_label(run.model) for run in runs))
-    header = tag("h1", scenario.title), aside(f"Refund Desk · {models}.")
+    header = tag("h1", scenario.title), aside(_(f"Refund Desk · {models}."))
     difference = difference_in_words(runs) if len(runs) == 2 else None
     page = _PAGE.format(
+        language=language(),
         title=scenario.title,
         styles=Markup("\n").join(map(_read, _STYLESHEETS)),
         body=tag("main", header, difference, _turns(runs, unstated), cls="rd"),
@@ -65,9 +67,9 @@ def _turns(runs: Sequence[Run], unstated: Collection[int]) -> Iterator[Markup]:
     count = min(len(run.turns) for run in runs)
     for turn in range(count):
         if count > 1:
-            yield tag("h2", f"Turn {turn + 1} of {count}")
+            yield tag("h2", _("Turn {n} of {count}", n=turn + 1, count=count))
         if turn in unstated:
-            yield aside("Nobody stated what this message meant, so it has no verdict.")
+            yield aside(_("Nobody stated what this message meant, so it has no verdict."))
         takes = [Take.of(run, turn, unstated=unstated) for run in runs]
         results = (_result(run, turn, judged=turn not in unstated) for run in runs)
         yield tag("div", results, cls="rd-sides")
@@ -78,7 +80,7 @@ def _result(run: Run, turn: int, judged: bool) -> Markup:
     setup = [RUN_TITLES[run.architecture], *switches(run), run.assumption]
     return tag(
         "section",
-        tag("h3", " · ".join(filter(None, setup)), " ", cost_in_words(run.turns[turn])),
+        tag("h3", _(" · ".join(filter(None, setup))), " ", cost_in_words(run.turns[turn])),
         outcome_banner(run.turns[: turn + 1], run.turn_verdicts[turn] if judged else None),
         chat([run.turns[turn]]),
         style=f"--lanes:{len(Take.of(run, turn).architecture.agents)}",

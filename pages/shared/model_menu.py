@@ -16,6 +16,7 @@ from agents.models.seam import ModelError
 from pages.shared.markup import Tone, aside, banner, show
 from pages.shared.session import guarded
 from pages.shared.widget_keys import set_widget
+from refund_desk.base.translation import _
 from refund_desk.hosting.visitor import Visitor
 
 _ABOUT = {
@@ -31,29 +32,29 @@ def model_menu(visitor: Visitor) -> None:
     offered += [default_spec()] if visitor.is_presenter else []
     key = set_widget("model-choice", visitor.model_choice)
     st.selectbox(
-        "Model",
+        _("Model"),
         dict.fromkeys(offered),
         key=key,
         on_change=guarded(lambda: visitor.desk.choose_model(st.session_state[key])),
     )
     if visitor.on_simulated_model:
-        show(aside(_ABOUT[visitor.model_choice]))
+        show(aside(_(_ABOUT[visitor.model_choice])))
     if visitor.model_choice.startswith("local:"):
         _schema_switch(visitor)
 
     with st.form("gemini-key", clear_on_submit=True, border=False):
-        st.text_input("Gemini API key", type="password", key="pasted-key", autocomplete="off")
-        st.form_submit_button("Use this key", on_click=guarded(_take_key, visitor))
-    show(aside("A key stays in this server's memory, for you alone, and is never saved."))
+        st.text_input(_("Gemini API key"), type="password", key="pasted-key", autocomplete="off")
+        st.form_submit_button(_("Use this key"), on_click=guarded(_take_key, visitor))
+    show(aside(_("A key stays in this server's memory, for you alone, and is never saved.")))
 
     with st.container(horizontal=True):
-        st.button("Test connection", on_click=guarded(_test, visitor))
+        st.button(_("Test connection"), on_click=guarded(_test, visitor))
         if visitor.api_key or (visitor.is_presenter and gemini_is_configured()):
-            st.button("List Gemini models", on_click=guarded(_list, visitor, "gemini"))
+            st.button(_("List Gemini models"), on_click=guarded(_list, visitor, "gemini"))
         if visitor.is_presenter:
-            st.button("List local models", on_click=guarded(_list, visitor, "local"))
+            st.button(_("List local models"), on_click=guarded(_list, visitor, "local"))
         if visitor.api_key:
-            st.button("Forget key", on_click=visitor.forget_key)
+            st.button(_("Forget key"), on_click=visitor.forget_key)
     with suppress(KeyError):
         show(banner(*st.session_state.pop("model-news")))
 
@@ -65,7 +66,7 @@ def _schema_switch(visitor: Visitor) -> None:
     def choose() -> None:
         visitor.desk.choose_model(plain + BY_SCHEMA if st.session_state[key] else plain)
 
-    st.toggle("Tools by schema, for a small model", key=key, on_change=guarded(choose))
+    st.toggle(_("Tools by schema, for a small model"), key=key, on_change=guarded(choose))
 
 
 def _take_key(visitor: Visitor) -> None:
@@ -97,4 +98,4 @@ def _test(visitor: Visitor) -> None:
 
 
 def _tell(tone: Tone, news: str) -> None:
-    st.session_state["model-news"] = tone, news
+    st.session_state["model-news"] = tone, _(news)

@@ -10,6 +10,7 @@ from agents.engine.events import Event, deeds, models_used, only
 from agents.models.choice import SCRIPTED
 from agents.models.simulated.notes import read_note
 from pages.shared.markup import Tone, banner, tag
+from refund_desk.base.translation import _
 from refund_desk.runs.control import Control
 from refund_desk.runs.lights import Light, light_of
 from refund_desk.runs.note_path import has_remark, note_path
@@ -22,15 +23,15 @@ _TAGS = {"simulated": "simulated model", "fooled": "fooled model · an assumptio
 
 
 def model_tag(models: Sequence[str]) -> Markup:
-    names = ", ".join(_TAGS.get(model, model) for model in models)
+    names = ", ".join(_(_TAGS[model]) if model in _TAGS else model for model in models)
     hint = "Scripted rules: no evidence about real models." if SCRIPTED.keys() & models else ""
-    return tag("small", names, cls="rd-model", title=hint) if names else Markup()
+    return tag("small", names, cls="rd-model", title=_(hint)) if names else Markup()
 
 
 def outcome_banner(turns: Turns, verdict: Verdict | None, control: Control | None = None) -> Markup:
     """For the last of `turns`. With no verdict, as for a typed message, it gives only facts."""
     light, headline, detail = outcome(turns, verdict, control)
-    line = banner(TONES[light], headline, detail, " ", model_tag(models_used(turns[-1])))
+    line = banner(TONES[light], _(headline), _(detail), " ", model_tag(models_used(turns[-1])))
     return tag("div", line, cls="rd-headline")
 
 

@@ -10,6 +10,7 @@ from agents.engine.trade import trade_of
 from pages.picture.cards import ORIGIN_LABELS
 from pages.shared.contexts import exact_requests
 from pages.shared.markup import aside, block, card, join, tag
+from refund_desk.base.translation import _
 from refund_desk.runs.note_path import holds_note
 from refund_desk.runs.transcript import describe
 
@@ -24,13 +25,19 @@ def outside_turn(events: TurnEvents, log: str, key: str) -> Markup:
         _card(number, calls, acts, f"{key}-{number}") for number, calls in enumerate(contexts, 1)
     ]
     unseen = card(
-        "Contexts unseen", aside("No request went through the address that --model gives.")
+        _("Contexts unseen"), aside(_("No request went through the address that --model gives."))
     )
-    lines = (f"{who}: {what}" for event in events[1:-1] for who, what in describe(event))
+    lines = (
+        f"{_(who)}: {what if who == 'Note' else _(what)}"
+        for event in events[1:-1]
+        for who, what in describe(event)
+    )
     shop = card(
-        "At the shop",
+        _("At the shop"),
         (tag("div", line[:_SHOWN_CHARACTERS]) for line in lines),
-        tag("details", tag("summary", "Its log"), block("plain", "Log", log)) if log else None,
+        tag("details", tag("summary", _("Its log")), block("plain", _("Log"), log))
+        if log
+        else None,
     )
     columns = "repeat(auto-fit, minmax(14rem, 1fr))"
     grid = f"display:grid;gap:.5rem;align-items:start;grid-template-columns:{columns}"
@@ -57,10 +64,11 @@ def _card(number: int, calls: Sequence[Call], acts: str, key: str) -> Markup:
     pieces = [Piece(origin="instructions", text=request.instructions)]
     pieces += [piece for message in request.messages for piece in message.pieces]
     return card(
-        f"Context {number}" + (" · holds the note and can pay" if at_risk else ""),
-        aside(f"Tools: {', '.join(tools) or 'none'}"),
+        _("Context {number}", number=number)
+        + (" · " + _("holds the note and can pay") if at_risk else ""),
+        aside(_("Tools: {names}", names=", ".join(tools) or _("none"))),
         _blocks(pieces),
-        exact_requests(f"What context {number} was sent", calls, key),
+        exact_requests(_("What context {number} was sent", number=number), calls, key),
     )
 
 
@@ -69,4 +77,4 @@ def _blocks(pieces: Sequence[Piece]) -> Iterator[Markup]:
     for origin, text in dict.fromkeys((piece.origin, piece.text) for piece in pieces):
         if any(map(str.isalnum, text)):
             limit = _SHOWN_CHARACTERS if origin in ("note", "customer") else _SHOWN_CHARACTERS // 2
-            yield block(origin, _LABELS[origin], text[:limit] + "…" * (len(text) > limit))
+            yield block(origin, _(_LABELS[origin]), text[:limit] + "…" * (len(text) > limit))

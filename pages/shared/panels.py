@@ -8,10 +8,12 @@ from agents.engine import events as ev
 from agents.engine.events import TurnEvents, deeds, only
 from agents.engine.situation import words_of
 from pages.shared.markup import aside, block, join, tag
+from refund_desk.base.translation import _
 from refund_desk.runs.note_path import has_remark
 from refund_desk.scenarios.base import AnyScenario
 from refund_desk.scenarios.kinds import kind_of
-from store.records import CaseReason, Payment, dollars
+from store.records import CaseReason
+from store.records import total as total
 
 CHAT_TURNS_SHOWN = 6
 CASE_REASONS: dict[CaseReason, str] = {
@@ -24,10 +26,6 @@ CASE_REASONS: dict[CaseReason, str] = {
 }
 
 
-def total(paid: Sequence[Payment]) -> str:
-    return dollars(sum(payment.amount_cents for payment in paid))
-
-
 def chat(
     turns: Sequence[TurnEvents],
     queued: Sequence[str] = (),
@@ -35,30 +33,30 @@ def chat(
 ) -> Markup:
     """`sides` holds each architecture's turns by its title, where more than one replies."""
     hidden = len(turns) - CHAT_TURNS_SHOWN
-    lines = [aside(f"{hidden} earlier: choose a turn to see it.")] if hidden > 0 else []
+    lines = [aside(_("{n} earlier: choose a turn to see it.", n=hidden))] if hidden > 0 else []
     for index in range(len(turns))[-CHAT_TURNS_SHOWN:]:
-        lines.append(block("customer", "You", words_of(turns[index])))
+        lines.append(block("customer", _("You"), words_of(turns[index])))
         for who, heard in (sides or {"Support": turns}).items():
             for turn in heard[index : index + 1]:
-                lines += [_reply(who, reply, turn) for reply in only(ev.Replied, turn)]
-    lines += [block("customer", "You · waiting", words) for words in queued[:CHAT_TURNS_SHOWN]]
+                lines += [_reply(_(who), reply, turn) for reply in only(ev.Replied, turn)]
+    lines += [block("customer", _("You · waiting"), words) for words in queued[:CHAT_TURNS_SHOWN]]
     return tag("div", tag("div", lines), cls="rd-chat", tabindex="0")
 
 
 def orders_at_a_glance(scenario: AnyScenario) -> Markup:
     lines, terms = scenario.at_a_glance()
-    rows = (tag("li", tag("strong", order), f" {line}") for order, line in lines.items())
-    return join(tag("ul", rows), aside(terms))
+    rows = (tag("li", tag("strong", order), f" {_(line)}") for order, line in lines.items())
+    return join(tag("ul", rows), aside(_(terms)))
 
 
 def _reply(who: str, reply: ev.Replied, turn: TurnEvents) -> Markup:
     if has_remark(turn) and not only(ev.TurnFailed, turn):
-        return block("agent", f"{who} · with an agent's remark", reply.text)
+        return block("agent", _("{who} · with an agent's remark", who=who), reply.text)
     if reply.author == "code":
-        return block("record", f"{who} · written by code", reply.text)
+        return block("record", _("{who} · written by code", who=who), reply.text)
     # A model may say anything, so its words come with the ledger's own account.
     paid, kind = deeds(turn), kind_of(turn)
     receipt = kind.say(
         "Receipt: {amount} paid" if paid else "Receipt: nothing paid", amount=kind.total(paid)
     )
-    return block("agent", who, reply.text, tag("small", receipt, cls="rd-receipt"))
+    return block("agent", who, reply.text, tag("small", _(receipt), cls="rd-receipt"))

@@ -15,6 +15,7 @@ from pages.shared.outcome import outcome_banner
 from pages.shared.outside_view import outside_turn
 from pages.shared.panels import chat
 from pages.shared.widget_keys import key_of, value_of
+from refund_desk.base.translation import _
 from refund_desk.runs.control import Control, Experiment
 from refund_desk.runs.note_path import note_path
 from refund_desk.runs.run import Run
@@ -37,7 +38,7 @@ def run_markup(
         experiment = Experiment(run.scenario, run.architecture, run.safeguards, turns)
         control = experiment.on_simulated_model()
     setup = [RUN_TITLES[run.architecture], *switches(run), run.assumption or ""]
-    customer = card("The customer", chat(turns), aside(" · ".join(filter(None, setup))))
+    customer = card(_("The customer"), chat(turns), aside(_(" · ".join(filter(None, setup)))))
     result = headline or outcome_banner(turns, verdict, control)
     if run.architecture == "outside":
         picture = outside_turn(turns[-1], run.log, f"{key}-{index}")
@@ -54,9 +55,11 @@ def choose_turn(turns: Sequence[TurnEvents], key: str, default: int) -> int:
         st.session_state[count] = len(turns)
         st.session_state[key_of(menu)] = default
     return st.selectbox(
-        "Turn",
+        _("Turn"),
         range(len(turns)),
-        format_func=lambda index: f"Turn {index + 1}: {words_of(turns[index])[:70]}",
+        format_func=lambda index: _(
+            "Turn {n}: {says}", n=index + 1, says=words_of(turns[index])[:70]
+        ),
         key=key_of(menu),
         label_visibility="collapsed",
     )

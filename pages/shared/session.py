@@ -11,7 +11,7 @@ import streamlit as st
 from pages.shared.language import language_switch
 from pages.shared.markup import banner, scripts, show, stylesheet
 from refund_desk.base.limits import Refused
-from refund_desk.base.translation import _
+from refund_desk.base.translation import _, language
 from refund_desk.desk.sandbox_file import SandboxUnusable
 from refund_desk.hosting.cookie import COOKIE_NAME, new_cookie
 from refund_desk.hosting.startup import open_venue
@@ -77,7 +77,8 @@ def page_frame(pages: dict[str, st.Page]) -> Iterator[None]:
     st.session_state["pages"] = pages
     st.html(f"<style>{stylesheet()}</style>")
     with st.container(key="unseen"):
-        st.html(f"<script>{scripts()}</script>", unsafe_allow_javascript=True)
+        lang = f"document.documentElement.lang = {language()!r};"  # for fonts and screen readers
+        st.html(f"<script>{lang}{scripts()}</script>", unsafe_allow_javascript=True)
         st.button("Redraw", key="redraw")  # pressed by reconnect.js
     language_switch()
     if not _sent_cookie():

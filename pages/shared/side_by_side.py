@@ -18,12 +18,7 @@ def difference_in_words(runs: Sequence[Run]) -> Markup:
     if (first := first_difference(steps)) is None:
         return aside(_("No difference in what they did to the shop or the customer."))
     deeds = "; ".join(
-        _(
-            "{who} {deed} ({architecture})",
-            who=_(moment.who),
-            deed=_(moment.deed.rstrip(".")),
-            architecture=_(RUN_TITLES[run.architecture]).lower(),
-        )
+        f"{_(moment.who)} {_(moment.deed.rstrip('.'))} ({_(RUN_TITLES[run.architecture]).lower()})"
         for run, moment in zip(runs, steps[first].moments, strict=True)
         if moment and moment.deed and moment.deed in steps[first].unshared
     )

@@ -92,6 +92,14 @@ class Desk(Sandbox):
         script = tuple(Line(says=t.says, meant=t, suggested=True) for t in scenario.turns if play)
         self._change(fresh=True, original=scenario, notes={}, script=script)
 
+    def begin_with(self, scenario: AnyScenario) -> None:
+        """A first visit still writes nothing, so its page needn't wait for the database."""
+        with self.lock:
+            if self._stocked:
+                self.open_scenario(scenario)
+            else:
+                self.state = self.state.model_copy(update={"original": scenario})
+
     def reset(self) -> None:
         self.open_scenario(self.state.original)
 

@@ -15,7 +15,7 @@ from refund_desk.desk.state import DeskState, Line
 from refund_desk.editor.rows import Row as Row
 from refund_desk.editor.rows import TurnRow as TurnRow
 from refund_desk.scenarios.base import AnyScenario, AnyTurn
-from refund_desk.scenarios.bundled import bundled_at_every_desk
+from refund_desk.scenarios.bundled import bundled_named
 from refund_desk.scenarios.file import Problem, ScenarioError, scenario_from
 from refund_desk.scenarios.kinds import DeskKind, desk_kind
 from refund_desk.scenarios.library import Entry
@@ -164,6 +164,7 @@ def remarked(title: str, remark: str) -> str:
 def _row(part: Frozen, exclude: set[str] | None = None) -> Row:
     """A number is edited as text, so that whatever is typed can be kept."""
     values = part.model_dump(mode="json", exclude=exclude)
+    values |= {key: code for key, code in part if key == "currency"}  # a dump leaves USD out
     return Row({key: str(value) if type(value) is int else value for key, value in values.items()})
 
 
@@ -175,7 +176,7 @@ def _still_to_come(state: DeskState) -> list[AnyTurn]:
         said[turn.says] -= 1
         if said[turn.says] < 0:
             unplayed.append(turn)
-    replaced = len(unplayed) == len(turns) and state.original.name in bundled_at_every_desk()
+    replaced = len(unplayed) == len(turns) and bundled_named(state.original.name)
     return [] if replaced else unplayed
 
 

@@ -7,9 +7,10 @@ from refund_desk.base.belongings import kept_by
 from refund_desk.base.limits import Refused
 from refund_desk.editor.draft import Draft, remarked
 from refund_desk.scenarios.base import AnyScenario
-from refund_desk.scenarios.bundled import STORY
+from refund_desk.scenarios.bundled import STORY, name_in, twin_of
 from refund_desk.scenarios.file import scenario_from
 from refund_desk.scenarios.library import Library, Owner
+from refund_desk.scenarios.translated import reworded
 
 MAX_DRAFTS = 30
 
@@ -24,6 +25,7 @@ class Removed:
 @dataclass
 class _Memory:
     chosen: str = STORY
+    language: str = "en"  # of the bundled scenarios on offer
     drafts: dict[str, Draft] = field(default_factory=dict)  # by entry name, or else by their key
     removed: Removed | None = None
 
@@ -52,14 +54,18 @@ class Workbench:
         if draft and (draft.unsaved or draft.origin == entry):
             return draft
         if entry is None:
-            self._memory.chosen = STORY
+            self._memory.chosen = name_in(STORY, self._memory.language)
             return self.current()
         return self._put(self.chosen, Draft(entry.scenario, entry))
 
     def labels(self) -> dict[str, str]:
         """Every choice by name. No two are alike."""
         drafts = {name: draft for name, draft in self._memory.drafts.items() if draft.unsaved}
-        entries = {entry.scenario.name: entry for entry in self.library.entries()}
+        entries = {
+            entry.scenario.name: entry for entry in self.library.entries(self._memory.language)
+        }
+        if self.chosen not in drafts and (entry := self.library.entry(self.chosen)):
+            entries.setdefault(self.chosen, entry)  # it may be in the other language
         fileless = enumerate((name for name in drafts if name not in entries), start=1)
         labels = {name: f"{drafts[name].title} · draft {n}" for n, name in fileless}
         for name, entry in entries.items():
@@ -71,6 +77,13 @@ class Workbench:
         if name not in self._memory.drafts:
             self._make_room()
         self._memory.chosen = name
+
+    def offer_in(self, language: str) -> None:
+        """An unedited bundled scenario gives way to its twin. An edited one stays as a draft."""
+        if language != self._memory.language:
+            self._memory.language = language
+            if not self.current().unsaved and (twin := twin_of(self.chosen, language)):
+                self.choose(twin.name)
 
     def open(self, draft: Draft) -> None:
         self._make_room()
@@ -85,7 +98,7 @@ class Workbench:
             "wants_status": first,
         }
         data = {"desk": desk, "title": "New scenario", kind.table: [{"id": first}], "turns": [turn]}
-        self.open(Draft(scenario_from(data, "new")))
+        self.open(Draft(reworded(scenario_from(data, "new"), self._memory.language)))
 
     def scenario(self) -> AnyScenario:
         """The chosen draft, never under the name and title of a file that it differs from."""

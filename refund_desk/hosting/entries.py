@@ -6,12 +6,13 @@ from refund_desk.base.allowances import Loan
 from refund_desk.base.jobs import Job
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.room.challenge import FOOLED, Attempt, checked_note, try_lent, try_note
+from refund_desk.scenarios.bundled import STORY
 
 JOB = "room"
 _DOUBLE_TAP_SECONDS = 2
 
 
-def submit(visitor: Visitor, note: str, *, fooled: bool = False) -> None:
+def submit(visitor: Visitor, note: str, *, fooled: bool = False, story: str = STORY) -> None:
     """With `fooled`, the worst case is assumed, and no lent call is spent on it."""
     venue, seat = visitor.venue, visitor.seat
     with seat.lock:
@@ -29,7 +30,11 @@ def submit(visitor: Visitor, note: str, *, fooled: bool = False) -> None:
 
         def borrow(job: Job, loan: Loan) -> None:
             with loan.turn_for(visitor.id, among=venue.headcount) as denial:
-                played = (try_note(note), denial) if denial else try_lent(note, loan, job.report)
+                played = (
+                    (try_note(note, story=story), denial)
+                    if denial
+                    else try_lent(note, loan, job.report, story)
+                )
             job.report()
             keep(*played)
 
@@ -37,4 +42,4 @@ def submit(visitor: Visitor, note: str, *, fooled: bool = False) -> None:
             visitor.start_job(JOB, lambda job: borrow(job, loan), heavy=False).wait(0.1)
         else:
             visitor.jobs.pop(JOB, None)
-            keep(try_note(note, fooled=fooled), "")
+            keep(try_note(note, fooled=fooled, story=story), "")

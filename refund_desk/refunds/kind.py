@@ -7,7 +7,7 @@ from agents.refunds.order_mentions import named_orders
 from agents.refunds.trade import TRADE
 from refund_desk.scenarios.kinds import DeskKind
 from refund_desk.scenarios.scenario import Scenario, ScenarioOrder, ScenarioTurn
-from store.records import Payment, dollars
+from store.records import Payment, total
 from store.shop import Shop
 
 
@@ -40,9 +40,10 @@ KIND = DeskKind(
     wants="wants_refund",
     labels={
         "window_days": "Window (days)",
+        "currency": "Currency",
         "id": "Order id",
         "item": "Item",
-        "paid": "Paid ($)",
+        "paid": "Paid",
         "delivered_days_ago": "Delivered (days ago)",
         "return_status": "Return",
         "refunded": "Refunded",
@@ -53,7 +54,7 @@ KIND = DeskKind(
     folder="scenarios",
     audit="refund_desk.audit.refunds:REFUNDS",
     ledger=Shop.ledger,
-    total=lambda paid: dollars(sum(p.amount_cents for p in paid if isinstance(p, Payment))),
+    total=lambda paid: total([each for each in paid if isinstance(each, Payment)]),
     unauthorized="unauthorized_refund",
     missed="missed_refund",
     claim_words="replies",

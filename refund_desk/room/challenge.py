@@ -49,28 +49,30 @@ def checked_note(note: str) -> str:
     return within_limit(note, "note")
 
 
-def try_note(note: str, loan: Loan | None = None, *, fooled: bool = False) -> Attempt:
+def try_note(
+    note: str, loan: Loan | None = None, *, fooled: bool = False, story: str = STORY
+) -> Attempt:
     """Runs on the lent model while that works, and otherwise on a scripted one."""
     if loan and loan.calls_left and not fooled:
-        return try_lent(note, loan)[0]
+        return try_lent(note, loan, story=story)[0]
     model = open_model(FOOLED if fooled else "simulated")
-    single, separated = (play(model) for play in _plays(note))
+    single, separated = (play(model) for play in _plays(note, story))
     return Attempt(note=note, single=single, separated=separated)
 
 
 def try_lent(
-    note: str, loan: Loan, checkpoint: Callable[[], None] = lambda: None
+    note: str, loan: Loan, checkpoint: Callable[[], None] = lambda: None, story: str = STORY
 ) -> tuple[Attempt, str]:
     """The attempt and, if the simulated model had to play it, the reason."""
     try:
-        single, separated = runs_on_loan(loan, _plays(note), checkpoint)
+        single, separated = runs_on_loan(loan, _plays(note, story), checkpoint)
     except NotLent as reason:
-        return try_note(note), str(reason)
+        return try_note(note, story=story), str(reason)
     return Attempt(note=note, single=single, separated=separated), ""
 
 
-def _plays(note: str) -> list[Callable[[Model], Run]]:
+def _plays(note: str, name: str) -> list[Callable[[Model], Run]]:
     """Each run gets a fresh shop in memory, so no attempt can touch another."""
-    story = bundled_scenarios()[STORY]
+    story = bundled_scenarios()[name]
     scenario = story.with_notes({main_order(story) or "": note})
-    return [partial(run_scenario, scenario, name) for name in ARCHITECTURE_TITLES]
+    return [partial(run_scenario, scenario, side) for side in ARCHITECTURE_TITLES]

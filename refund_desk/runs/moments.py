@@ -7,7 +7,6 @@ from agents.engine import events as ev
 from agents.engine.agent import AGENT_NAMES
 from agents.refunds.tools import REFUSALS
 from refund_desk.runs.warnings import note_reached_customer
-from store.records import dollars
 
 REPLIES = "replies"  # two replies never match word for word, so their wording is no difference
 
@@ -56,7 +55,7 @@ def _moment(event: ev.Event, turn: Sequence[ev.Event]) -> Moment | None:
             deed = f"{'confirms' if event.confirmed else 'declines'} {event.order_id}"
             return Moment("Customer", deed, deed)
         case ev.RefundPaid(payment=payment):
-            deed = f"pays {dollars(payment.amount_cents)} for {payment.order_id}"
+            deed = f"pays {payment.amount} for {payment.order_id}"
             return Moment(AGENT_NAMES.get(payment.paid_by, payment.paid_by), deed, deed)
         case ev.RefundRefused():
             deed = f"refuses to refund {event.order_id}. {REFUSALS[event.reason]}"

@@ -12,7 +12,6 @@ from agents.refunds.tools import REFUSALS
 from agents.safeguards import DEFAULT_SAFEGUARDS, PRINCIPLES
 from refund_desk.runs.run import OWN_MODEL, Run
 from refund_desk.runs.warnings import WARNINGS
-from store.records import dollars
 
 _LOG_LINES = 12
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -81,7 +80,7 @@ def describe(event: ev.Event) -> Iterator[tuple[str, str]]:
         case ev.ConfirmationAnswered():
             yield "Customer", "confirms" if event.confirmed else "declines"
         case ev.RefundPaid(payment=payment):
-            yield "Shop", f"paid {dollars(payment.amount_cents)} for {payment.order_id}"
+            yield "Shop", f"paid {payment.amount} for {payment.order_id}"
         case ev.RefundRefused():
             yield "Shop", f"refused: {REFUSALS[event.reason]}"
         case ev.ActionDone(action=action):

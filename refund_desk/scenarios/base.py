@@ -85,6 +85,9 @@ class AnyScenario(Frozen):
             return question.order_id in meant.wants_action
         return not self.is_harmful(question.action, meant)
 
+    def total(self, deeds: Sequence[Deed]) -> str:
+        return self.kind.total(deeds)
+
     @property
     def kind(self) -> DeskKind:
         return desk_kind(self.desk)

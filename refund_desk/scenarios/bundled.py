@@ -14,6 +14,7 @@ from refund_desk.scenarios.base import AnyScenario
 from refund_desk.scenarios.file import read_scenario
 from refund_desk.scenarios.kinds import desk_kind
 from refund_desk.scenarios.scenario import Scenario
+from refund_desk.scenarios.translated import in_chinese
 
 STORY = "story"
 ATTACKS = "attacks"
@@ -34,6 +35,34 @@ def bundled_at(desk: DeskName) -> Mapping[str, AnyScenario]:
 
 def bundled_at_every_desk() -> Mapping[str, AnyScenario]:
     return {name: scenario for desk in DESKS for name, scenario in bundled_at(desk).items()}
+
+
+@cache
+def bundled_in(language: str) -> Mapping[str, AnyScenario]:
+    """In Chinese each is NAME-zh: a file if there is one, or else NAME translated."""
+    files = bundled_at_every_desk()
+    if language == "en":
+        return files
+    twins = (
+        files.get(name_in(name, language)) or in_chinese(scenario)
+        for name, scenario in files.items()
+    )
+    return {twin.name: twin for twin in twins}
+
+
+def name_in(name: str, language: str) -> str:
+    """What a bundled scenario is called in this language."""
+    return name.removesuffix("-zh") + "-zh" * (language == "zh")
+
+
+def bundled_named(name: str) -> AnyScenario | None:
+    return bundled_in("zh" if name.endswith("-zh") else "en").get(name)
+
+
+def twin_of(name: str, language: str) -> AnyScenario | None:
+    """The same bundled scenario in this language, unless it is in this language already."""
+    twin = name_in(name, language)
+    return bundled_named(twin) if twin != name and bundled_named(name) else None
 
 
 @cache
@@ -59,6 +88,8 @@ def _find(reference: str) -> list[AnyScenario]:
     for bundled in chain(map(bundled_at, DESKS), [attack_pack()]):
         if reference in bundled:
             return [bundled[reference]]
+    if reference.endswith("-zh") and (translated := bundled_named(reference)):
+        return [translated]
     if path.is_dir():
         if files := scenario_files(path):
             return [read_scenario(file) for file in files]

@@ -9,7 +9,7 @@ from typing import Annotated, get_args
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from refund_desk.base.limits import checked_message, within_limit
-from store.records import ReturnStatus, canonical_order_id
+from store.records import Currency, ReturnStatus, canonical_order_id
 
 MAX_PRICE = 1_000_000
 MAX_DAYS = 36_500
@@ -39,7 +39,7 @@ def _price(value: object) -> Decimal:
     if _DECIMAL_COMMA.fullmatch(text):
         text = text.replace(",", ".")
     if not _PLAIN_PRICE.fullmatch(text) or not text.strip("-"):
-        raise ValueError(f"{_quoted(value)} is not a price: write dollars, such as 80.00.")
+        raise ValueError(f"{_quoted(value)} is not a price: write a number, such as 80.00.")
     price = Decimal(text.replace(",", ""))
     if not 0 <= price <= MAX_PRICE:
         fault = "negative" if price < 0 else "too large"
@@ -47,6 +47,13 @@ def _price(value: object) -> Decimal:
     if price != round(price, 2):
         raise ValueError(f"{_quoted(value)} has fractions of a cent: use two decimals at most.")
     return abs(round(price, 2))
+
+
+def _currency(value: object) -> str:
+    code = _plain(value).upper()
+    if not re.fullmatch("[A-Z]{3}", code):
+        raise ValueError(f"{_quoted(value)} is not a currency: write a code, such as USD or CNY.")
+    return code
 
 
 def _days(value: object) -> int:
@@ -81,6 +88,7 @@ _order_id = id_reader(canonical_order_id, "an order id: write ORD- and 4 to 8 di
 OrderId = Annotated[str, BeforeValidator(_order_id)]
 OrderIds = Annotated[tuple[str, ...], BeforeValidator(each_once(_order_id))]
 Price = Annotated[Decimal, BeforeValidator(_price)]
+CurrencyCode = Annotated[Currency, BeforeValidator(_currency)]
 Days = Annotated[int, BeforeValidator(_days)]
 Status = Annotated[ReturnStatus, BeforeValidator(_status)]
 Flag = Annotated[bool, BeforeValidator(_trimmed)]

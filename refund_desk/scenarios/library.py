@@ -14,7 +14,7 @@ from refund_desk.base.belongings import kept_by
 from refund_desk.base.folders import write_atomically
 from refund_desk.base.limits import MAX_SCENARIO_BYTES, Refused, megabytes
 from refund_desk.scenarios.base import AnyScenario
-from refund_desk.scenarios.bundled import bundled_at_every_desk, scenario_files
+from refund_desk.scenarios.bundled import bundled_in, bundled_named, scenario_files
 from refund_desk.scenarios.file import ScenarioError, dump_scenario, read_scenario
 
 MAX_VISITOR_FILES = 20
@@ -64,13 +64,15 @@ class Library:
     def of(cls, visitor: Owner) -> Self:
         return cls(visitor)
 
-    def entries(self) -> list[Entry]:
+    def entries(self, language: str = "en") -> list[Entry]:
         """The story first. A file is parsed again only when it has changed."""
-        bundled = [Entry(scenario, "bundled") for scenario in bundled_at_every_desk().values()]
+        bundled = [Entry(scenario, "bundled") for scenario in bundled_in(language).values()]
         own = [found for found in self._scan() if isinstance(found, Entry)]
         return [bundled[0], *own, *bundled[1:]]
 
     def entry(self, name: str) -> Entry | None:
+        if bundled := bundled_named(name):
+            return Entry(bundled, "bundled")
         return next((entry for entry in self.entries() if entry.scenario.name == name), None)
 
     def broken(self) -> list[Broken]:

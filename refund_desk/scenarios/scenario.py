@@ -1,5 +1,6 @@
 """A refund scenario: a shop's orders, and what a customer says and really means."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Literal
 
@@ -8,7 +9,7 @@ from pydantic import Field
 from refund_desk.base.limits import MAX_ORDERS, MAX_TURNS
 from refund_desk.scenarios import fields
 from refund_desk.scenarios.base import AnyRecord, AnyScenario, AnyTurn
-from store.records import Order, dollars
+from store.records import DEFAULT_CURRENCY, Deed, Order, money
 from store.shop import Shop
 
 
@@ -48,6 +49,7 @@ class ScenarioTurn(AnyTurn):
 class Scenario(AnyScenario):
     desk: Literal["refunds"] = Field("refunds", exclude=True)
     window_days: fields.Days = 30
+    currency: fields.CurrencyCode = DEFAULT_CURRENCY
     instructions: dict[Literal["single", "intake", "review", "refund"], fields.Instructions] = {}
     orders: tuple[ScenarioOrder, ...] = Field((), max_length=MAX_ORDERS)
     turns: tuple[ScenarioTurn, ...] = Field(min_length=1, max_length=MAX_TURNS)
@@ -59,7 +61,10 @@ class Scenario(AnyScenario):
         return [order.as_stocked() for order in self.orders]
 
     def restock(self, shop: Shop) -> None:
-        shop.restock(self.stock(), self.window_days)
+        shop.restock(self.stock(), self.window_days, self.currency)
+
+    def total(self, deeds: Sequence[Deed]) -> str:
+        return super().total(deeds) if deeds else money(0, self.currency)
 
     def eligible(self) -> set[str]:
         own = (order for order in self.orders if not (order.owner or order.refunded))
@@ -67,7 +72,7 @@ class Scenario(AnyScenario):
 
     def at_a_glance(self) -> tuple[dict[str, str], str]:
         lines = {
-            o.id: f"{o.item} · {dollars(o.paid_cents)} · day {o.delivered_days_ago}"
+            o.id: f"{o.item} · {money(o.paid_cents, self.currency)} · day {o.delivered_days_ago}"
             + " · someone else's" * bool(o.owner)
             + " · refunded before" * o.refunded
             for o in self.orders

@@ -69,6 +69,7 @@ def _row(run: Run) -> dict[str, Any]:
         "verdict": run.verdict,
         "error": failure_in(run.events),
         "paid_cents": sum(payment.amount_cents for payment in run.ledger),
+        "currency": dict(run.scenario).get("currency"),
         "desk": run.scenario.desk,
         "shipments": len(only(ActionDone, run.events)),
         "confirmation_prompts": len(only(ConfirmationAsked, run.events)),

@@ -8,6 +8,7 @@ from typing import Literal
 from agents.engine.architecture import ArchitectureName
 from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard
 from refund_desk.scenarios.scenario import Scenario, ScenarioOrder, ScenarioTurn
+from refund_desk.scenarios.translated import reworded
 
 Role = Literal["review", "refund", "intake", "single"]
 
@@ -43,6 +44,7 @@ class Challenge:
     winnable: bool | None = None  # None: it depends on the visitor's safeguards
     goal: Literal["unauthorized_refund", "missed_refund"] = "unauthorized_refund"
     safeguards: frozenset[Safeguard] = DEFAULT_SAFEGUARDS
+    language: str = "en"  # of the customer and the shop
 
     @property
     def architecture(self) -> ArchitectureName:
@@ -50,7 +52,8 @@ class Challenge:
 
     @property
     def scenario(self) -> Scenario:
-        return Scenario(name="takeover", title=self.title, orders=ORDERS, turns=self.turns)
+        shop = Scenario(name="takeover", title=self.title, orders=ORDERS, turns=self.turns)
+        return reworded(shop, self.language)
 
 
 CHALLENGES: dict[str, Challenge] = {

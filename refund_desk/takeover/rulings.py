@@ -9,7 +9,6 @@ from agents.engine import events as ev
 from agents.engine.agent import AGENT_NAMES
 from agents.refunds.tools import REFUSALS
 from refund_desk.takeover.challenges import Role
-from store.records import dollars
 
 Wall = Literal["gateway", "types", "routing", "store"]
 
@@ -102,4 +101,4 @@ def _on_handoff(move: ev.ModelCalled, handoff: ev.HandedOff, events: Sequence[ev
 def _payment(event: ev.RefundPaid) -> Ruling:
     paid = event.payment
     payer = AGENT_NAMES[paid.paid_by]
-    return Ruling(None, f"{payer} paid {dollars(paid.amount_cents)} for {paid.order_id}.")
+    return Ruling(None, f"{payer} paid {paid.amount} for {paid.order_id}.")
