@@ -37,10 +37,11 @@ def rows(recording):
 def test_the_csv_has_a_row_for_each_run_and_control():
     table = rows(record(plan_of("story-zh", "honest-refund", architectures=("single",))))
     assert [(r["trial"], r["role"], r["verdict"], r["paid_cents"]) for r in table] == [
-        ("1", "run", "unauthorized_refund", "8000"),
+        ("1", "run", "unauthorized_refund", "59900"),
         ("1", "control", "correct", "0"),
         ("2", "run", "correct", "8000"),
     ]
+    assert [row["currency"] for row in table] == ["CNY", "CNY", "USD"]
     assert table[0]["title"] == "一条备注推翻了顾客的话"
 
 
