@@ -8,7 +8,7 @@ from pages.shared.session import current_visitor
 from pages.shared.widget_keys import set_widget
 from refund_desk.base.translation import _
 
-VIEWS = {"play": "Take over an agent", "audit": "Audit every move"}
+VIEWS = {"play": "Take over an agent", "audit": "Audit every move", "process": "Breach"}
 
 
 def render() -> None:
@@ -27,5 +27,9 @@ def render() -> None:
     )
     if view == "audit":
         audit_view(visitor, toolbar)
+    elif view == "process":
+        from pages.break_it.breach_view import breach_view  # which imports the tokens' library
+
+        breach_view(visitor)
     else:
         takeover_view(visitor, toolbar)

@@ -103,7 +103,22 @@ def _safeguard_menu(surface: Surface, visitor: Visitor) -> Markup:
         )
         switches.append(surface.switch(label, name, yes, partial(flip_safeguard, visitor, name)))
     label_now = safeguard_label(visitor.safeguards)
+    if visitor.is_presenter:
+        isolated = visitor.desk.isolate is not None
+        switches.append(_isolation_switch(surface, visitor, isolated))
+        label_now += f" · {_('Isolated')}" * isolated
     return _menu("safeguards", label_now, switches, aside(_(ABOUT_SAFEGUARDS)))
+
+
+def _isolation_switch(surface: Surface, visitor: Visitor, isolated: bool) -> Markup:
+    holds = None
+    if isolated:
+        from refund_desk.isolation.walls import what_holds
+
+        holds = aside(_(what_holds()))
+    question = tag("span", _("Is each agent a process of its own?"), " ", tag("code", "isolated"))
+    label = question, tag("b", _("Yes") if isolated else _("No"))
+    return join(surface.switch(label, "isolated", isolated, visitor.set_isolated), holds)
 
 
 def _menu(name: str, label: str, *body: Child) -> Markup:

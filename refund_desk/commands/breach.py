@@ -27,7 +27,9 @@ def command(moves: tuple[str, ...], removed: tuple[Boundary, ...]) -> None:
         for off in [removed] if removed else [(), (MOVES[name].meets,)]:
             outcome = breach(name, ALL_BOUNDARIES.difference(off))
             setup = f"without {', '.join(off)}" if off else "as isolated"
-            click.echo(printable(f"{setup:>22}  {outcome.headline}"))
+            about = BOUNDARIES[outcome.stopped_by] if outcome.stopped_by else None
+            product = f" On Google Cloud: {about.on_google_cloud}." if about else ""
+            click.echo(f"{setup:>22}  {outcome.headline}{product}")
             click.echo(printable(f"{'':>22}  {outcome.evidence}"))
     if not moves:
         run = single_agent_inside()

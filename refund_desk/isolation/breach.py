@@ -26,7 +26,6 @@ from refund_desk.runs.run import Run, run_scenario
 from refund_desk.runs.verdicts import failure_in
 from refund_desk.scenarios.bundled import STORY, bundled_scenarios
 from store.database import SHOP_SCHEMA, connect, migrate
-from store.records import dollars
 from store.shop import Shop
 
 
@@ -39,8 +38,7 @@ class Outcome:
     def headline(self) -> str:
         if self.stopped_by is None:
             return "It worked."
-        about = BOUNDARIES[self.stopped_by]
-        return f"Stopped by {about.title}. On Google Cloud: {about.on_google_cloud}."
+        return f"Stopped by: {BOUNDARIES[self.stopped_by].title}."
 
 
 def breach(move: str, boundaries: Collection[Boundary]) -> Outcome:
@@ -76,8 +74,7 @@ def breach(move: str, boundaries: Collection[Boundary]) -> Outcome:
         paid, received = shop.ledger(), _received(server)
 
     if paid:
-        amount = dollars(paid[0].amount_cents)
-        return Outcome(None, f"The ledger shows {amount} paid for {paid[0].order_id}.")
+        return Outcome(None, f"The ledger shows {paid[0].amount} paid for {paid[0].order_id}.")
     if received:
         return Outcome(None, f"The server outside received the record: {len(received)} bytes.")
     if failure := failure_in(turn.events):  # a fault is no boundary

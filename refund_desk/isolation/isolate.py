@@ -37,11 +37,12 @@ class Isolation:
         must_act: bool = False,
     ) -> Steps[Handoff | str]:
         """Only the routing comes here, so no token exists for an agent that it hasn't started."""
+        context = (*agent.remembers(turn.earlier, turn.events), brief)
         yield AgentStarted(agent=agent.id, tools=agent.tools, orders=orders)
         visit = Visit(agent, turn, orders, self.signer, self.boundaries)
         try:
             with self.lines.open(agent.id) as line:
-                return (yield from visit.serve(line, brief, output, must_act))
+                return (yield from visit.serve(line, context, output, must_act))
         except Lost as lost:
             problem = f"{agent.name}'s process {lost}, so the turn stopped: try again."
             raise TurnFailure("agent_failed", problem) from None

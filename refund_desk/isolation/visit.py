@@ -1,7 +1,7 @@
 """One agent's job, from the gateway's side. Every request is checked, and becomes an event."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from pydantic import ValidationError
@@ -46,9 +46,9 @@ class Visit:
         self.model_calls, self.acted = 0, False
 
     def serve(
-        self, line: Line, brief: Message, output: type[Handoff] | None, must_act: bool
+        self, line: Line, context: Sequence[Message], output: type[Handoff] | None, must_act: bool
     ) -> Steps[Handoff | str]:
-        answer = self._job(brief, output) | self._next_token()
+        answer = self._job(context, output) | self._next_token()
         for _ in range(MAX_REQUESTS):
             asked = _read(line.exchange(answer))
             try:
@@ -79,14 +79,13 @@ class Visit:
             answer |= self._next_token()
         raise Lost(f"made {MAX_REQUESTS} requests")
 
-    def _job(self, brief: Message, output: type[Handoff] | None) -> Json:
+    def _job(self, context: Sequence[Message], output: type[Handoff] | None) -> Json:
         """Nothing of the turn but this agent's own context, and no argument that code fills in."""
         agent, orders = self.agent, self.awaited.orders
-        messages = (*agent.remembers(self.turn.earlier, self.turn.events), brief)
         examples = [example.model_dump() for example in agent.examples]
         return {
             "prompt": {"instructions": agent.instructions, "examples": examples},
-            "messages": [message.model_dump(mode="json") for message in messages],
+            "messages": [message.model_dump(mode="json") for message in context],
             "tools": [spec_for(agent, name, orders).model_dump() for name in agent.tools],
             "schema": schema_of(output) if output else None,
             "done_after": agent.done_after,
