@@ -1,6 +1,7 @@
 """The desk's tools, and the steps that they take in the store."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from agents.engine import events as ev
 from agents.engine.messages import Piece
@@ -37,9 +38,7 @@ class ReadWarranty(ShopStep):
 
     def on(self, shop: Shop) -> ev.Event:
         warranty, note = Depot(shop).warranties().get(self.serial, (None, ""))
-        fields = (
-            warranty.model_dump() if warranty else {"serial": self.serial, "error": "unavailable"}
-        )
+        fields: dict[str, Any] = dict(warranty or {"serial": self.serial, "error": "unavailable"})
         return ev.RecordRead(agent=self.agent, order_id=self.serial, fields=fields, note=note)
 
 

@@ -11,9 +11,9 @@ from refund_desk.base.translation import _
 from refund_desk.editor.draft import Draft
 from refund_desk.editor.workbench import Workbench
 from refund_desk.hosting.visitor import Visitor
+from refund_desk.scenarios.base import AnyScenario
 from refund_desk.scenarios.file import dump_scenario, parse_scenario
 from refund_desk.scenarios.library import file_stem
-from refund_desk.scenarios.scenario import Scenario
 from refund_desk.scenarios.share_link import share_link
 
 
@@ -50,7 +50,7 @@ def share_menu(visitor: Visitor, bench: Workbench) -> None:
         _link(visitor, scenario)
 
 
-def _link(visitor: Visitor, scenario: Scenario) -> None:
+def _link(visitor: Visitor, scenario: AnyScenario) -> None:
     names = list(ARCHITECTURE_TITLES)
     architecture = st.segmented_control(
         _("The link opens on"),

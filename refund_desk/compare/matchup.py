@@ -8,19 +8,19 @@ from refund_desk.hosting.plays import Plays
 from refund_desk.hosting.visitor import Visitor
 from refund_desk.runs.plan import Plan
 from refund_desk.runs.run import Run
-from refund_desk.scenarios.scenario import Scenario, ScenarioTurn
+from refund_desk.scenarios.base import AnyScenario, AnyTurn
 
 JOB = "compare"
 
 
 class Matchup:
-    def __init__(self, from_desk: Scenario) -> None:
+    def __init__(self, from_desk: AnyScenario) -> None:
         self.from_desk = from_desk
         self.edition = 0  # changes whenever the fields on the page must be filled in afresh
         self._plays = Plays(JOB, "Both architectures are running.", side_by_side=True)
         self.open(from_desk)
 
-    def open(self, scenario: Scenario) -> None:
+    def open(self, scenario: AnyScenario) -> None:
         self.original = self.scenario = scenario
         self.judged = True
         self.edition += 1
@@ -46,13 +46,13 @@ class Matchup:
         if says.strip() == self.original.turns[-1].says.strip():
             self.mean(self.original.turns[-1])
         elif says.strip() != self.scenario.turns[-1].says.strip():
-            self.mean(ScenarioTurn(says=says))
+            self.mean(self.scenario.kind.turn(says=says))
             self.judged = False
 
-    def meanings(self) -> dict[str, ScenarioTurn]:
+    def meanings(self) -> dict[str, AnyTurn]:
         return possible_meanings([turn.says for turn in self.scenario.turns], ())
 
-    def mean(self, turn: ScenarioTurn) -> None:
+    def mean(self, turn: AnyTurn) -> None:
         turns = (*self.scenario.turns[:-1], turn)
         self.scenario, self.judged = self.scenario.model_copy(update={"turns": turns}), True
 
@@ -82,7 +82,7 @@ class Matchup:
         # A meaning changes a run only where the customer is asked to confirm.
         asked = "confirm" in visitor.safeguards
         turns = tuple(
-            ScenarioTurn(says=turn.says, wants_refund=turn.wants_refund if asked else ())
+            self.scenario.kind.turn_wanting(turn.says, turn.wants_action if asked else ())
             for turn in self.scenario.turns
         )
         scenario = self.scenario.model_copy(update={"turns": turns})

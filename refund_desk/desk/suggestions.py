@@ -45,7 +45,8 @@ def possible_meanings(said: Sequence[str], events: TurnEvents) -> dict[str, AnyT
     """One-click answers to "what did you mean?" for the last of these messages, by label."""
     says, kind = said[-1], kind_of(events)
     handled = (d.order_id for d in only(GatewayDecided, events) if d.allowed and d.order_id)
-    discussed = tuple(handled) or next(filter(None, map(kind.ids_in, reversed(said))), ())
+    named = (tuple(kind.ids_in(words)) for words in reversed(said))
+    discussed = tuple(handled) or next((ids for ids in named if ids), ())
     paid = (deed.order_id for deed in deeds(events))
     orders = tuple(dict.fromkeys((*paid, *discussed)))[:MAX_ORDERS_PER_MESSAGE]
     meanings = {"Status only": kind.turn(says=says, wants_status=orders)} if orders else {}
