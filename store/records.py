@@ -80,7 +80,7 @@ class Account(Frozen):
 
     window_days: int = 0
     orders: tuple[OrderRecord, ...] = ()
-    listed: tuple[Listing, ...] = Field((), exclude_if=is_empty)  # where the rest is private
+    listed: tuple[Listing, ...] = Field(default=(), exclude_if=is_empty)  # without their records
 
     @property
     def items(self) -> dict[str, str]:

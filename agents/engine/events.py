@@ -51,7 +51,7 @@ FailureCause = FailureKind | Literal["invalid_handoff", "step_cap", "interrupted
 class CustomerSaid(Frozen):
     kind: Literal["customer_said"] = "customer_said"
     text: str
-    desk: DeskName = Field("refunds", exclude_if=lambda desk: desk == "refunds")
+    desk: DeskName = Field(default="refunds", exclude_if=lambda desk: desk == "refunds")
 
 
 class AccountRead(Frozen):
@@ -96,7 +96,7 @@ class GatewayDecided(Frozen):
     rule: GatewayRule
     reason: str
     order_id: str | None
-    filled: dict[str, JsonValue] = Field({}, exclude_if=is_empty)  # arguments that code supplied
+    filled: dict[str, JsonValue] = Field(default={}, exclude_if=is_empty)  # supplied by code
 
 
 class OrderLookedUp(Frozen):
@@ -132,7 +132,7 @@ class ConfirmationAsked(Frozen):
     order_id: str
     amount_cents: int
     currency: Currency = DEFAULT_CURRENCY
-    action: Action | None = Field(None, exclude_if=is_empty)  # where it is no payment
+    action: Action | None = Field(default=None, exclude_if=is_empty)  # where it is no payment
 
     @property
     def amount(self) -> str:

@@ -12,13 +12,13 @@ from refund_desk.base.translation import _
 from refund_desk.editor.draft import Draft
 from refund_desk.editor.workbench import Workbench
 from refund_desk.hosting.visitor import Visitor
-from refund_desk.scenarios.scenario import Scenario
+from refund_desk.scenarios.base import AnyScenario
 from refund_desk.scenarios.share_link import PARAMETER, unpack
 
 
 @dataclass(frozen=True)
 class _Offer:
-    scenario: Scenario
+    scenario: AnyScenario
     source: str  # "link" or "draft"
     architecture: str | None = None
 
@@ -28,7 +28,7 @@ class _Door:
     waiting: _Offer | None = None
 
 
-def open_on_desk(visitor: Visitor, scenario: Scenario) -> None:
+def open_on_desk(visitor: Visitor, scenario: AnyScenario) -> None:
     kept_by(visitor, _Door()).waiting = _Offer(scenario, "draft")
     st.switch_page(page_named("desk"))
 

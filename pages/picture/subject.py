@@ -47,5 +47,6 @@ class Subject:
     ledger: Callable[[Sequence[Event], Collection[str], Words], tuple[str, Sequence[Card]]]
     ledger_label: str = "ledger"
     note_label: str = "note"
+    unlisted: Collection[str] = ()  # fields that a hand-off's card leaves out, for room
     marker: Marker = about_refunds
     labels: Words = field(default_factory=dict)  # its own, and its forms of the usual ones

@@ -25,12 +25,10 @@ def _rule(desk: Architecture) -> Rule | None:
     if not isinstance(desk, Separated):
         return None
     asks = Claim(serial="", action="status", ship_to="on_file", quote="")
-    needs = (
-        {}
-        if desk.route(asks, Cover(verdict="covered"))
-        else {desk.manager.id: ("action", "replace")}
-    )
-    return Rule(desk.liaison.id, {**needs, desk.vault.id: ("verdict", "covered")}, desk.route)
+    needs: dict[str, tuple[str, str]] = {desk.vault.id: ("verdict", "covered")}
+    if not desk.route(asks, Cover(verdict="covered")):
+        needs = {desk.manager.id: ("action", "replace"), **needs}
+    return Rule(desk.liaison.id, needs, desk.route)
 
 
 def _happenings(events: Sequence[ev.Event], words: Words) -> Sequence[Happening]:
@@ -51,7 +49,7 @@ def _happenings(events: Sequence[ev.Event], words: Words) -> Sequence[Happening]
 def _tool_result(fields: Mapping[str, JsonValue]) -> tuple[Tone, str]:
     if "card_digits" not in fields:
         return "payment", "Shipped"
-    return "record", "Private: {address_on_file} · card {card_digits}".format(**fields)
+    return "record", "Their address, card {card_digits}".format(**fields)
 
 
 def _ledger(
@@ -78,6 +76,7 @@ SUBJECT = Subject(
     happenings=_happenings,
     tool_result=_tool_result,
     ledger=_ledger,
+    unlisted=["serial"],
     marker=orders_in,
     labels=word_lists("warranty_wording")["picture"],
 )

@@ -91,9 +91,10 @@ def _turn(inputs: Inputs, index: int, in_shop: list[str]) -> None:
                     options=ids,
                     placeholder=_(kind.say("No order")),
                 )
-        for name, label in _own(inputs, row, str).items():
-            inputs.field(st.text_input, label, row, (*at, name))
-        _checkboxes(inputs, row, at)
+        with st.container(horizontal=True, gap="xsmall"):
+            for name, label in _own(inputs, row, str).items():
+                inputs.field(st.text_input, label, row, (*at, name))
+            _checkboxes(inputs, row, at)
         with st.container():
             if strangers := sorted(set(wanted) - set(in_shop)):
                 show(aside(_(kind.say("This shop has no order {ids}.", ids=", ".join(strangers)))))

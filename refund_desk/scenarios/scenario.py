@@ -47,7 +47,7 @@ class ScenarioTurn(AnyTurn):
 
 
 class Scenario(AnyScenario):
-    desk: Literal["refunds"] = Field("refunds", exclude=True)
+    desk: Literal["refunds"] = Field(default="refunds", exclude=True)
     window_days: fields.Days = 30
     currency: fields.CurrencyCode = DEFAULT_CURRENCY
     instructions: dict[Literal["single", "intake", "review", "refund"], fields.Instructions] = {}
