@@ -19,7 +19,10 @@ BELOW_THE_NAVIGATION = 56
 _HOLD_THE_PLAYER = "window.setInterval = (step) => (window.takeStep = step, 1)"
 _STEP = "() => { takeStep(); document.getAnimations().forEach(each => each.pause()) }"
 _WIND = "ms => document.getAnimations().forEach(each => { each.currentTime = ms })"
-_FINISH = "() => document.getAnimations().forEach(each => each.finish())"
+_FINISH = """() => {
+    document.getAnimations().forEach(each => each.cancel());
+    document.querySelectorAll(".rd-flight").forEach(each => each.remove());
+}"""
 _RING = "button => { button.style.boxShadow = '0 0 0 6px #ffd54a' }"
 
 
@@ -48,7 +51,6 @@ class Film:
                     self.page.evaluate(_WIND, elapsed)
                     self.shoot(FRAME_MS)
             self.page.evaluate(_FINISH)
-            self.page.locator(".rd-flight").first.wait_for(state="detached")
             self.shoot(600)
         self.durations[-1] = 2500
 
