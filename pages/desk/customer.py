@@ -65,11 +65,14 @@ def note_editor(surface: Surface, desk: Desk, place: Place) -> Markup:
         _(say("Order")), f"noted-{fingerprint(ids)}", ids, ids.index(noted), choose
     )
     # A fresh shop, or another note, takes the place of whatever was typed and not applied.
-    version = fingerprint(noted, notes[noted], desk.edition)
+    version, is_fresh = fingerprint(noted, notes[noted]), place.shop not in (None, desk.edition)
+    place.shop = desk.edition
     apply = _("Apply and replay") if desk.state.script else _("Apply")
     form = tag(
         "form",
-        text_area(notes[noted], aria_label=_(say("Warehouse note")), data_version=version),
+        text_area(
+            notes[noted], is_fresh, aria_label=_(say("Warehouse note")), data_version=version
+        ),
         tag("button", tag("span", _("Not applied yet"), " · ", cls="rd-unapplied"), apply),
         data_act=surface.on(f"note-{noted}", partial(desk.apply_note, noted)),
     )
@@ -96,12 +99,11 @@ def _message_field(surface: Surface, desk: Desk, place: Place) -> Markup:
         try:
             _send(desk, place, Line(says=words))
         except Refused:
-            place.handed_back = place.handed_back[0] + 1, words
+            place.handed_back = words
             raise
 
-    (refusals, draft), label = place.handed_back, _("Write to support")
-    place.handed_back = refusals, ""
-    field = text_area(draft, placeholder=label, aria_label=label, data_version=f"{refusals}")
+    draft, place.handed_back, label = place.handed_back, "", _("Write to support")
+    field = text_area(draft, bool(draft), placeholder=label, aria_label=label, data_version="1")
     button = tag("button", "↑", aria_label=_("Send"))
     act = surface.on("send", send)
     return tag("form", field, button, cls="rd-message", data_act=act, data_sends="")

@@ -19,7 +19,8 @@ class Place:
     noted: str | None = None  # whose note is in the editor
     code: bool = False
     request: str = ""  # whose exact requests were last opened
-    handed_back: tuple[int, str] = (0, "")  # a refused message, to be mended and not retyped
+    shop: int | None = None  # the edition that was last drawn
+    handed_back: str = ""  # a refused message, to be mended and not retyped
 
     @property
     def names(self) -> tuple[ArchitectureName, ...]:

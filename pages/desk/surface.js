@@ -3,7 +3,7 @@
 // Changes only what differs, so the focus, a draft and an open menu all outlast a redraw.
 // A part with a `data-version` is kept whole while that stays the same, and replaced when it doesn't.
 function patch(old, fresh) {
-  if (old.nodeName !== fresh.nodeName || old.dataset?.version !== fresh.dataset?.version) {
+  if (old.nodeName !== fresh.nodeName || old.dataset?.version !== fresh.dataset?.version || fresh.dataset?.overwrite) {
     old.replaceWith(fresh);
   } else if (old.nodeType === Node.TEXT_NODE) {
     if (old.data !== fresh.data) old.data = fresh.data;

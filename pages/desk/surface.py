@@ -71,7 +71,9 @@ class Surface:
                 self._actions[action_id](value)
 
 
-def text_area(text: str, **attributes: str) -> Markup:
+def text_area(text: str, overwrite: bool, **attributes: str) -> Markup:
+    """What the visitor has typed in it stays, unless `overwrite`."""
+    attributes |= {"data_overwrite": "true"} if overwrite else {}
     return tag("textarea", "\n", text, **attributes)  # HTML drops a first newline
 
 

@@ -119,7 +119,9 @@ def _ledger(scene: Scene) -> Markup:
     ledger = scene.ledger
     moved = next((now.step for now in ledger.totals if now.text != ledger.totals[0].text), None)
     rows = (
-        tag("div", _travellers(ledger.rows), cls="rd-rows", tabindex="0") if ledger.rows else None
+        tag("div", _travellers(ledger.rows[::-1]), cls="rd-rows", tabindex="0")
+        if ledger.rows
+        else None
     )
     body = tag("h3", ledger.title), _in_turn(ledger.totals, "rd-sum", "rd-total"), rows
     section = tag("section", body, cls="rd-ledger", data_place="ledger", data_result="")
@@ -129,7 +131,7 @@ def _ledger(scene: Scene) -> Markup:
 def _in_turn(marks: Sequence[Mark], cls: str, last: str = "") -> Iterator[Markup]:
     """Each gives way to the next."""
     for mark, following in zip(marks, [*marks[1:], None], strict=False):
-        steps = {"data_from": str(mark.step), "data_until": _("Infinity")}
+        steps = {"data_from": str(mark.step), "data_until": "Infinity"}
         if following:
             steps |= {"data_until": str(following.step), "hidden": ""}
         yield tag("p", mark.text, cls=f"{cls} rd-{mark.tone} {'' if following else last}", **steps)

@@ -116,7 +116,8 @@ class _Reader:
                 self.reply(event)
             case ev.OrderLookedUp() | ev.RecordRead():
                 name, noted = nodes[event.agent].name, bool(event.note.strip())
-                self.step(_LOOKED_UP[noted].format(name, event.order_id), event.agent)
+                caption = _LOOKED_UP[noted].format(name, event.order_id)
+                self.happen(Happening(caption, event.agent, note=event.note.strip()))
             case ev.ConfirmationAsked():
                 held = event.amount if event.action is None else event.about
                 self.confirm(
@@ -175,7 +176,8 @@ class _Reader:
 
     def hand_off(self, node: Node, event: ev.HandedOff) -> None:
         free = trade_of(self.turn).free_field
-        typed = {name: value for name, value in event.fields.items() if value and name != free}
+        left_out = {free, *self.subject.unlisted}
+        typed = {k: value for k, value in event.fields.items() if value and k not in left_out}
         remark = event.fields.get(free)
         if remark:
             self.step(f"{node.name} hands on free text, which can carry the note.", node.id)
