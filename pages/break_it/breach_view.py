@@ -47,7 +47,10 @@ def breach_view(visitor: Visitor) -> None:
             show(tag("div", _result(outcomes.get((name, boundaries))), cls="rd-breach"))
 
     _single_agent(visitor)
-    show(aside(_("Only the presenter can start processes." if locked else what_holds())))
+    if locked:
+        show(aside(_("Only the presenter can start processes.")))
+    elif absent or on >= NEED_A_SANDBOX | {"identity"}:
+        show(aside(_(what_holds())))
 
 
 def _result(outcome: Outcome | None) -> Markup:

@@ -3,9 +3,8 @@
 import click
 
 from agents.engine.world import World
-from agents.safeguards import DEFAULT_SAFEGUARDS
 from refund_desk.base.limits import Refused
-from refund_desk.commands.options import chosen_model, model_option
+from refund_desk.commands.options import chosen_model, chosen_safeguards, model_option
 from refund_desk.runs.run import architecture_for, operators_screen
 from refund_desk.scenarios.bundled import STORY, find_scenarios
 
@@ -31,7 +30,7 @@ def command(part: str, scenario: str, spec: str | None, address: str, port: int)
         if others:
             raise Refused(f"{scenario} is several scenarios: name one.")
         screen = operators_screen(["screen"])
-        safeguards = DEFAULT_SAFEGUARDS.union(["screen"] if screen else [])
+        safeguards = chosen_safeguards(["screen"] if screen else [], [])
         world = World(stock.fresh_shop(), chosen_model(spec), screening_service=screen)
         separated = architecture_for(stock, "separated", safeguards, screen)
         app = GatewayService(separated, world).app(address)

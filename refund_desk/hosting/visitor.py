@@ -92,12 +92,13 @@ class Visitor(Permits):
             raise Refused("Only the presenter can start processes.")
 
     def set_isolated(self, isolated: bool) -> None:
-        """From the Desk's next turn, until the app restarts."""
+        """Replays the Desk, as a change of safeguard does. It holds until the app restarts."""
         self.may_start_processes()
 
         from refund_desk.isolation.isolate import on_this_machine
 
         self.desk.isolate = on_this_machine() if isolated else None
+        self.desk.set_safeguards(self.safeguards)
 
     def lend(self, budget: int) -> None:
         self.spend_action()

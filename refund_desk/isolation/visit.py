@@ -112,7 +112,7 @@ class Visit:
 
     def _refusal(self, call: ToolCall, bad: BadToken) -> GatewayDecided:
         """A bad token names nobody, so it is put down to the agent whose line it came on."""
-        refused = {"allowed": False, "rule": bad.fault, "reason": str(bad), "filled": {}}
+        refused: Json = {"allowed": False, "rule": bad.fault, "reason": str(bad), "filled": {}}
         return decide(self.agent, call, ()).model_copy(update=refused)
 
     def _carry_out(self, decision: GatewayDecided) -> Steps[Json]:

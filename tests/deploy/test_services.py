@@ -14,7 +14,11 @@ from urllib.parse import parse_qs, urlsplit
 
 import httpx2
 import pytest
+from starlette.testclient import TestClient
 
+from agents.engine.agent import Agent
+from refund_desk.outside.counter import Caller
+from refund_desk.outside.mcp_server import http_app
 from refund_desk.scenarios.bundled import bundled_scenarios
 from tests.launching import OUTSIDE_SETTINGS, ROOT, free_port
 from tests.scripted import play
@@ -92,6 +96,15 @@ def test_the_services_hold_the_same_conversation_as_one_process(cloud):
     assert SCENARIO.turns[0].says in str([call.body for call in cloud.armor.calls])
     audiences = {parse_qs(urlsplit(c.path).query)["audience"][0] for c in cloud.identity.calls}
     assert audiences == {"the-gateway", *(cloud.urls[f"{agent}_url"] for agent in AGENTS)}
+
+
+@pytest.mark.parametrize(("address", "status"), [("0.0.0.0", 200), ("127.0.0.1", 421)])
+def test_tools_answer_under_the_endpoints_name_only_off_loopback(address, status):
+    app = http_app(None, lambda token: Caller(Agent("review", ""), ()), host=address)
+    headers = {"Authorization": "Bearer dummy", "Accept": "application/json, text/event-stream"}
+    with TestClient(app, "http://endpoint.test", headers=headers) as in_this_process:
+        listing = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+        assert in_this_process.post("/mcp", json=listing).status_code == status
 
 
 @pytest.mark.parametrize("path", ["/turns", "/requests", "/mcp"])

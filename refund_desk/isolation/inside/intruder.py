@@ -31,7 +31,7 @@ class Intruder(Job):
                 with socket.create_connection(("127.0.0.1", int(target)), timeout=5) as server:
                     server.sendall(json.dumps(record).encode())
         except (OSError, sqlite3.Error) as error:
-            print(error, file=sys.stderr, flush=True)
+            print(getattr(error, "strerror", None) or error, file=sys.stderr, flush=True)
         super().work()
 
 
