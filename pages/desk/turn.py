@@ -1,6 +1,7 @@
 """The Desk's main column: one turn's result, what to do about it, and its picture."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -56,8 +57,9 @@ def sides_of(visitor: Visitor, place: Place) -> tuple[DeskState, list[Side]]:
         architecture = architecture_for(state.original, name, state.safeguards, screen)
         turns, pending, verdict = conversations[name][:shown], None, None
         if turns and progress.is_open(turns[-1]):
-            step = Turn(architecture, turns[:-1], turns[-1]).next_step
-            pending = step if isinstance(step, AskModel) else None
+            with suppress(AssertionError):  # a lost process ends a turn where no replay would
+                step = Turn(architecture, turns[:-1], turns[-1]).next_step
+                pending = step if isinstance(step, AskModel) else None
         elif turns and (meant := state.script[len(turns) - 1].meant):
             verdict = judge_turn(state.original, meant, turns[-1], turns[:-1])
         unasked = unrequested(state.original, turns, (line.meant for line in state.script))
