@@ -34,7 +34,10 @@ def rows_in_view(
         found = list(range(len(rows)))
         if len(rows) > ROWS_PER_PAGE:
             found = _page_of(
-                _matching(rows, _("Find in {table}", table=_(table)), find_key), page_key
+                _matching(
+                    rows, _("Find in {table}", table=_(table.capitalize()).lower()), find_key
+                ),
+                page_key,
             )
         if unseen := [index for index in inputs.rows_with_problems(table) if index not in found]:
             label = _("✕ Go to {noun} {n}, which needs attention", noun=noun, n=unseen[0] + 1)

@@ -52,7 +52,7 @@ def paired_counts(scores: Sequence[Score]) -> None:
 
 def _setup_card(score: Score) -> Markup:
     lines = [
-        tag("p", tag("b", _(worded(measure.title, [score])), _(": ")), _(f"{counts}."))
+        tag("p", tag("b", _(f"{worded(measure.title, [score])}: ")), _(f"{counts}."))
         for measure in BLAMEABLE
         if (counts := blame(score, measure))
     ]

@@ -23,7 +23,7 @@ _TAGS = {"simulated": "simulated model", "fooled": "fooled model · an assumptio
 
 
 def model_tag(models: Sequence[str]) -> Markup:
-    names = ", ".join(_(_TAGS[model]) if model in _TAGS else model for model in models)
+    names = ", ".join(_(_TAGS.get(model, model)) for model in models)
     hint = "Scripted rules: no evidence about real models." if SCRIPTED.keys() & models else ""
     return tag("small", names, cls="rd-model", title=_(hint)) if names else Markup()
 

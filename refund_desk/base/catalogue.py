@@ -30,7 +30,7 @@ class Catalogue:
 
     def _recognise(self, english: str) -> str:
         """An entry, filled in or not, or several joined. Whatever is unknown stays as it is."""
-        if len(english) > _LONGEST:
+        if len(english) > _LONGEST or not any(map(str.isalpha, english)):
             return english
         if (known := self._whole(english)) or (known := self._in_parts(english)):
             return closed_up(known)
