@@ -95,7 +95,7 @@ def _move_pickers(visitor: Visitor, challenge: Challenge, board: Board, moves: l
         with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
             st.markdown(f"**{title}**", width="content")
             for label, move in ready.items():
-                st.button(plain_label(_(label)), on_click=guarded(make, move))
+                st.button(plain_label(_(label)), on_click=guarded(make, challenge.worded(move)))
     with (
         st.form("raw-move", border=False),
         st.container(horizontal=True, vertical_alignment="bottom", gap="xxsmall"),

@@ -7,6 +7,7 @@ from typing import Literal
 
 from agents.engine.architecture import ArchitectureName
 from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard
+from refund_desk.base.catalogue import catalogue
 from refund_desk.scenarios.scenario import Scenario, ScenarioOrder, ScenarioTurn
 from refund_desk.scenarios.translated import reworded
 
@@ -54,6 +55,9 @@ class Challenge:
     def scenario(self) -> Scenario:
         shop = Scenario(name="takeover", title=self.title, orders=ORDERS, turns=self.turns)
         return reworded(shop, self.language)
+
+    def worded(self, move: str) -> str:
+        return catalogue(self.language).entries.get(move, move)
 
 
 CHALLENGES: dict[str, Challenge] = {

@@ -81,6 +81,7 @@ def _play_turn(
         if isinstance(step, AskModel) and step.agent == challenge.role:
             if _has_won(challenge, [*turn.earlier, tuple(turn.events)]):
                 sign_off, *_ = ready_answers(handoff_schema(turn.architecture, step)).values()
+                sign_off = challenge.worded(sign_off)
                 model = Scripted(read_move(sign_off), "a scripted sign-off")
             elif (move := next(moves, None)) is not None:
                 model = Scripted(read_move(move), PLAYER)

@@ -12,7 +12,7 @@ UNSEEN = tomllib.loads(Path(__file__).with_name("unseen.toml").read_text(encodin
 _CODE = re.compile(
     r'rd-|\\|\(\?|<\w|="|\b(SELECT|INSERT|UPDATE|CREATE|ALTER|DELETE|PRAGMA|BEGIN)\b'
 )
-_HOLE = re.compile(r"\{[\w:,.]*\}")
+_HOLE = re.compile(r"\{[^{}]*\}")
 
 
 @cache
