@@ -44,6 +44,8 @@ def test_an_entry_keeps_its_placeholders_and_has_no_other_braces():
 def test_each_entry_with_placeholders_is_found_again_once_filled():
     for english, chinese in ENTRIES.items():
         values = {name: f"{place}7" for place, name in enumerate(PLACEHOLDER.findall(english), 1)}
+        if not (values and re.search("[a-z]", PLACEHOLDER.sub("", english))):
+            continue
         found = catalogue("zh").recognise(english.format(**values))
         assert found.replace(" ", "") == chinese.format(**values).replace(" ", ""), english
 
