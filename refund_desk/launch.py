@@ -6,6 +6,7 @@ import os
 import pkgutil
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,7 +15,19 @@ from refund_desk.base.limits import Refused
 from refund_desk.hosting.launch_check import check_launch
 from refund_desk.hosting.settings import Settings, room_url
 
+if TYPE_CHECKING:
+    from refund_desk.talk.script import Talk
+
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+class Screens:
+    """A subcommand's `ctx.obj`: what it needs of the pages, which only the launcher may import."""
+
+    def draw_talk(self, talk: "Talk", short: bool, source: str) -> bytes:
+        from pages.talk.export import export_talk
+
+        return export_talk(talk, short, source)
 
 
 class Subcommands(click.Group):
@@ -78,6 +91,7 @@ def cli(
 ) -> None:
     """Start the Refund Desk app, or run one of the commands below."""
     if ctx.invoked_subcommand:
+        ctx.obj = Screens()
         return
     settings = Settings(
         local=address in LOOPBACK and not room and not public_url,

@@ -16,6 +16,8 @@ def render() -> None:
         show(banner("good", _("You are the presenter in this browser.")))
         if venue().settings.room_url:
             st.page_link(page_named("room"), label=_("Open the wall →"))
+        speaker_view = {"view": "speaker"}
+        st.page_link(page_named("talk"), label=_("Presenter view →"), query_params=speaker_view)
         st.button(_("Sign out"), on_click=guarded(venue().sign_out, cookie()))
     if venue().settings.room_url:
         room_controls(current_visitor())

@@ -1,117 +1,99 @@
-"""The Talk's controls. All are plain buttons, which never keep the arrow keys for themselves."""
+"""The Talk's controls. Each names what it presses on the Remote, and the keys that press it."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator
 
-import streamlit as st
+from markupsafe import Markup
 
-from agents.safeguards import PRINCIPLES
-from pages.shared.markup import plain_label, show, tag
-from pages.shared.session import guarded
-from pages.talk.place import Place, go_to, move
-from refund_desk.hosting.visitor import Visitor
-from refund_desk.talk.evidence import Source
-from refund_desk.talk.podium import podium_of
-from refund_desk.talk.script import Talk
-
-# A button takes one shortcut, so the clicker's other keys get buttons that are never seen.
-_OTHER_KEYS = {"PageDown": 1, "Down": 1, "PageUp": -1, "Up": -1}
-# Streamlit can't focus a field. Its code may still be loading, so this looks a few times.
-_FOCUS_THE_NOTE = """<script>(function focusNote(tries) {
-  const field = document.querySelector(".st-key-talk-note input");
-  if (field) setTimeout(() => { field.focus(); field.select(); }, 100);
-  else if (tries) setTimeout(focusNote, 50, tries - 1);
-})(200)</script>"""
+from pages.shared.markup import Child, join, tag
+from pages.talk.frame import title_of
+from refund_desk.talk.remote import Remote
+from refund_desk.talk.script import fill
 
 
-def footer(visitor: Visitor, place: Place, offered: Mapping[str, Talk]) -> None:
-    talk, words = place.talk, place.talk.words
-    with st.container(key="talk-keys"):
-        for key, by in _OTHER_KEYS.items():
-            st.button(key, shortcut=key, on_click=move, args=[talk, by])
-    with st.container(
-        horizontal=True, vertical_alignment="center", gap="xsmall", key="talk-footer"
-    ):
-        for name, key, by in (("back", "Left", -1), ("next", "Right", 1)):
-            label = plain_label(words[name])
-            st.button(label, key=f"talk-{name}", shortcut=key, on_click=move, args=[talk, by])
-        dots = (tag("i", cls="rd-seen" * (n <= place.position)) for n in range(len(talk.beats)))
-        with st.container(key="talk-progress"):
-            show(tag("div", f"{place.position + 1} / {len(talk.beats)}", dots, cls="rd-progress"))
-        if place.beat.plays_a_scenario:
-            _run_buttons(visitor, place)
-        for other in offered.values():
-            if other is not talk:
-                there = Place(other, other.position_of(place.beat.id), place.removed)
-                label = plain_label(other.words["language"])
-                st.button(label, type="tertiary", on_click=go_to, args=[there])
+def bar(remote: Remote, *, may_speak: bool) -> Markup:
+    place, podium, words = remote.place, remote.podium, remote.place.talk.words
+    count = f"{place.position + 1} / {len(place.order)}"
+    fooled = str(podium.fooled).lower()
+    controls = (
+        # See STEPPERS in gestures.js for the classes' names.
+        button(words["back"], "back", keys="PageUp ArrowLeft ArrowUp", cls="rd-back rd-step"),
+        button(words["next"], "next", keys="PageDown ArrowRight ArrowDown", cls="rd-next rd-step"),
+        tag("span", words["backup"] if place.backup else count, cls="rd-progress"),
+        button("", "backup", keys="Escape", hidden="") if place.backup else None,
+        _keyed(words["change_note"], "edit", "n"),
+        _keyed(words["assume_fooled"], "fooled", "f", role="switch", aria_checked=fooled),
+        tag("div", _sources(remote), cls="rd-sources"),
+        _live_control(remote),
+        _menu(words["questions"], _questions(remote)) if place.talk.backups else None,
+        _menu(words["present"], _ways_to_present(remote, may_speak)),
+    )
+    done = f"--done:{(place.position + 1) / len(place.order):.1%}"
+    return tag("div", controls, cls="rd-bar", style=done)
 
 
-def removal_buttons(place: Place) -> None:
-    with st.container(horizontal=True, gap="xsmall", key="talk-picks"):
-        for number, name in enumerate(PRINCIPLES, 1):
-            chosen = name == place.removed
-            st.button(
-                ("✕ " if chosen else "") + plain_label(place.talk.words[name]),
-                key=f"talk-remove-{name}",
-                type="primary" if chosen else "secondary",
-                width="stretch",
-                shortcut=str(number),
-                on_click=go_to,
-                args=[replace(place, removed=None if chosen else name)],
+def note_editor(remote: Remote) -> Markup:
+    """Always on the page, so that it opens before the next key is typed."""
+    place, words = remote.place, remote.place.talk.words
+    field = tag("input", value=remote.podium.note(place.talk, place.beat), name="note")
+    return join(
+        tag("label", words["note"], field),
+        tag("button", words["apply"], type="submit"),
+        button(words["restore"], "restore"),
+        button(words["cancel"], "close"),
+    )
+
+
+def button(label: Child, act: str, value: str = "", keys: str = "", **attributes: str) -> Markup:
+    named = {"data_act": act, "value": value, "data_keys": keys}
+    return tag("button", label, type="button", **named, **attributes)
+
+
+def _keyed(label: str, act: str, key: str, value: str = "", **attributes: str) -> Markup:
+    hint = tag("kbd", key.upper(), aria_hidden="true")
+    return button((label, hint), act, value, key, aria_keyshortcuts=key.upper(), **attributes)
+
+
+def _sources(remote: Remote) -> Iterator[Markup]:
+    podium, talk = remote.podium, remote.place.talk
+    available = {
+        "simulated": True,
+        "recorded": talk.recording is not None,
+        "live": not remote.visitor.on_simulated_model,
+    }
+    current = podium.source if available[podium.source] else "simulated"
+    for source, usable in available.items():
+        chosen = str(source == current and not podium.fooled).lower()
+        barred = {} if usable else {"disabled": "", "title": talk.words[f"no_{source}"]}
+        yield button(talk.words[source], "source", source, aria_pressed=chosen, **barred)
+
+
+def _live_control(remote: Remote) -> Markup | None:
+    words = remote.place.talk.words
+    if remote.running:
+        return button(words["cancel"], "cancel", keys="Escape")
+    if remote.podium.is_live(remote.visitor) and remote.place.beat.plays_a_scenario:
+        return _keyed(words["run_again"], "again", "a")
+    return None
+
+
+def _questions(remote: Remote) -> Iterator[Markup]:
+    for beat in remote.place.talk.backups:
+        yield _keyed(title_of(remote.place.talk, beat), "backup", beat.key, beat.id)
+
+
+def _ways_to_present(remote: Remote, may_speak: bool) -> Iterator[Markup]:
+    place, words = remote.place, remote.place.talk.words
+    yield _keyed(words["full_screen"], "fill", "z")
+    if may_speak:
+        yield _keyed(words["speaker_view"], "speak", "s")
+    if any(beat.short for beat in place.talk.beats):
+        for cut in ("whole", "short"):
+            seconds = sum(beat.seconds for beat in place.talk.running_order(cut == "short"))
+            label = fill(words[f"cut_{cut}"], {"minutes": round(seconds / 60)})
+            yield button(
+                label, "cut", cut, aria_pressed=str(place.short == (cut == "short")).lower()
             )
 
 
-def note_editor(visitor: Visitor, place: Place) -> None:
-    """Applying takes the field off the page, and that hands the keyboard back to the clicker."""
-    if not (st.session_state.get("editing-note") and place.beat.plays_a_scenario):
-        return
-    podium, beat, words = podium_of(visitor), place.beat, place.talk.words
-
-    def apply() -> None:
-        if (note := st.session_state["talk-note"]) != podium.note(place.talk, beat):
-            podium.set_note(beat, note)
-        _edit_note(False)
-
-    def restore() -> None:
-        podium.notes.pop(beat.scenario, None)
-        _edit_note(False)
-
-    with st.container(key="talk-editor"), st.form("talk-note-form"):
-        st.text_input(plain_label(words["note"]), podium.note(place.talk, beat), key="talk-note")
-        with st.container(horizontal=True, gap="xsmall"):
-            label = plain_label(words["apply"])
-            st.form_submit_button(label, type="primary", on_click=guarded(apply))
-            st.form_submit_button(plain_label(words["restore"]), on_click=restore)
-            label = plain_label(words["cancel"])
-            st.form_submit_button(label, shortcut="Esc", on_click=_edit_note, args=[False])
-        st.html(_FOCUS_THE_NOTE, unsafe_allow_javascript=True)
-
-
-def _run_buttons(visitor: Visitor, place: Place) -> None:
-    podium, words = podium_of(visitor), place.talk.words
-    label = plain_label(words["change_note"])
-    st.button(label, key="talk-edit", shortcut="N", on_click=_edit_note, args=[True])
-    available: dict[Source, bool] = {
-        "simulated": True,
-        "recorded": place.talk.recording is not None,
-        "live": not visitor.on_simulated_model,
-    }
-    current = podium.source if available[podium.source] else "simulated"
-    if current == "live":
-        again = guarded(podium.run_live, visitor, place.talk, place.beat)
-        st.button(plain_label(words["run_again"]), key="talk-again", shortcut="A", on_click=again)
-    for source, usable in available.items():
-        st.button(
-            ("● " if source == current else "") + plain_label(words[source]),
-            key=f"talk-source-{source}",
-            type="secondary" if source == current else "tertiary",
-            disabled=not usable,
-            help=None if usable else plain_label(words[f"no_{source}"]),
-            on_click=podium.choose,
-            args=[visitor, source],
-        )
-
-
-def _edit_note(editing: bool) -> None:
-    st.session_state["editing-note"] = editing
+def _menu(title: str, items: Child) -> Markup:
+    return tag("details", tag("summary", title), tag("div", items), name="talk-menu")

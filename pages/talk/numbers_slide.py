@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from agents.engine.architecture import ARCHITECTURE_TITLES
+from agents.models.choice import SCRIPTED
 from pages.shared.markup import tag
-from pages.talk.slides import slide
+from pages.talk.frame import slide
+from refund_desk.base.translation import _
 from refund_desk.base.wording import Words
 from refund_desk.runs.recording import Recording
 from refund_desk.scoreboard.measures import ERRORS, SERVED, UNAUTHORIZED, Measure
@@ -18,9 +20,9 @@ from refund_desk.talk.script import Beat, Talk, fill
 def numbers_slide(talk: Talk, beat: Beat, recording: Recording) -> Markup:
     words, scores = talk.words, _one_per_architecture(recording)
     model = scores[0].setup.model
-    # The simulated model repeats itself exactly, so an interval would mean nothing.
-    real = model != "simulated"
-    origin = words["label_recorded" if real else "label_simulated"]
+    # A script repeats itself exactly, so an interval would mean nothing.
+    real = model not in SCRIPTED
+    origin = words["label_recorded" if real else f"label_{model}"]
     label = fill(origin, {"model": model, "date": recording.recorded})
     charts = (
         tag("section", _chart(scores, measure, words, real), cls=f"rd-{tone}")
@@ -53,7 +55,10 @@ def _chart(scores: Sequence[Score], measure: Measure, words: Words, real: bool) 
     for score in scores:
         setup, rate, control = score.setup, score.rate(measure), score.control_rate(measure)
         name = " · ".join(
-            filter(None, [words[setup.architecture], *setup.switches, setup.assumption])
+            filter(
+                None,
+                [words[setup.architecture], *map(_, setup.switches), _(setup.assumption or "")],
+            )
         )
         low, high = rate.interval
         whisker = tag("u", style=f"left:{low:.1%};right:{1 - high:.1%}") if real else None

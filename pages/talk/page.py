@@ -1,75 +1,107 @@
-"""The Talk: one idea on a screen, each backed by a run, driven by a clicker."""
+"""The Talk: the projector, or with `?view=speaker` the presenter view that follows it."""
+
+from collections.abc import Mapping
 
 import streamlit as st
 
-from agents.safeguards import Safeguard
 from pages.shared.jobs import rerun_on_change
-from pages.shared.markup import show
-from pages.shared.session import current_visitor
-from pages.talk.controls import footer, note_editor, removal_buttons
-from pages.talk.numbers_slide import numbers_slide
-from pages.talk.place import current_place
-from pages.talk.slides import audit_slide, design_slide, run_slide, slide
-from refund_desk.base.jobs import Job
-from refund_desk.hosting.visitor import Visitor
+from pages.shared.markup import banner, show
+from pages.shared.session import cookie, current_visitor, page_named, venue
+from pages.talk.controls import bar, note_editor
+from pages.talk.slides import Slides
+from pages.talk.speaker import speaker_parts
+from pages.talk.stage import show_stage
+from refund_desk.base.translation import _, language
 from refund_desk.talk import prepared
-from refund_desk.talk.podium import JOB, podium_of
+from refund_desk.talk.evidence import Evidence
+from refund_desk.talk.podium import JOB
+from refund_desk.talk.remote import Remote, project, projecting
 from refund_desk.talk.script import Beat, Talk, fill
 from refund_desk.talk.talk_file import talks
 
 
 def render() -> None:
-    visitor = current_visitor()
-    offered = talks(visitor.venue.settings.talk)
-    place = current_place(offered)
-    prepared.prepare(place.talk)
-    # The controls come first, so that the clicker still works if a beat can't be drawn.
-    footer(visitor, place, offered)
-    with st.container():
-        note_editor(visitor, place)
-        if place.beat.show == "remove":
-            removal_buttons(place)
-    beat = place.beat
-    if beat.plays_a_scenario:
-        _played(visitor, place.talk, beat)
-    elif beat.show == "audit" or place.removed:
-        _audited(place.talk, beat, place.removed)
-    elif beat.show == "numbers":
-        show(numbers_slide(place.talk, beat, prepared.numbers(place.talk)))
+    offered = talks(venue().settings.talk)
+    if st.query_params.get("view") != "speaker":
+        _projector(offered)
+    elif venue().is_presenter(cookie()):
+        _speaker(offered)
     else:
-        show(
-            slide(place.talk, beat, "") if beat.show == "words" else design_slide(place.talk, beat)
-        )
+        show(banner("warn", _("Only the presenter can open this view.")))
+        st.page_link(page_named("presenter"), label=_("Sign in"))
 
 
-def _played(visitor: Visitor, talk: Talk, beat: Beat) -> None:
-    def activity() -> tuple[Job, float, str] | None:
+def _projector(offered: Mapping[str, Talk]) -> None:
+    remote = Remote(current_visitor(), offered)
+    if in_step := venue().shows_wall(cookie()):
+        project(remote.visitor)
+    _follow_the_address(remote)
+    _prepare(remote)
+    place, podium = remote.place, remote.podium
+    podium.projected = place.address
+    podium.save(remote.visitor)
+    if st.query_params.to_dict() != place.address:
+        st.query_params.from_dict(place.address)
+
+    def state() -> object:
+        return remote.state(), prepared.awaited()
+
+    seen, slide = state(), _slides(remote, start=True).of(place.beat, place.removed)
+    controls = bar(remote, may_speak=remote.visitor.is_presenter)
+    parts = {"slide": slide, "bar": controls, "editor": note_editor(remote)}
+    show_stage("projector", parts, lambda *sent: Remote(current_visitor(), offered).press(*sent))
+    if in_step or remote.running or prepared.awaited() or state() != seen:
+        rerun_on_change(state, seen)
+
+
+def _speaker(offered: Mapping[str, Talk]) -> None:
+    presenter, viewer = current_visitor(), cookie()
+    remote = Remote(projecting(presenter), offered)
+    _prepare(remote)
+
+    def state() -> object:
+        following = projecting(presenter), venue().is_presenter(viewer)
+        return remote.state(), prepared.awaited(), following
+
+    def press(control: str, value: str) -> None:
+        if venue().is_presenter(viewer):
+            Remote(projecting(presenter), offered).press(control, value)
+
+    seen, parts = state(), speaker_parts(remote, _slides(remote, start=False))
+    parts |= {"bar": bar(remote, may_speak=False), "editor": note_editor(remote)}
+    show_stage("speaker", parts, press)
+    rerun_on_change(state, seen)
+
+
+def _follow_the_address(remote: Remote) -> None:
+    """Only a link leads. After that the URL lags behind the talk, and so does a reload's."""
+    asked, podium = st.query_params.to_dict(), remote.podium
+    arriving = not st.session_state.get("talk-opened")
+    st.session_state["talk-opened"] = True
+    if "beat" not in asked:  # another page clears the URL, and may have changed the language
+        remote.go_to({**podium.address, "lang": language(), **asked})
+    elif not podium.address or (arriving and asked != podium.projected):
+        remote.go_to({"lang": language(), **asked})
+
+
+def _prepare(remote: Remote) -> None:
+    if st.session_state.get("language-switch"):
+        remote.press("lang", language())
+    remote.podium.meet(remote.place.talk)
+    prepared.prepare(remote.place.talk)
+
+
+def _slides(remote: Remote, start: bool) -> Slides:
+    visitor, podium, talk = remote.visitor, remote.podium, remote.place.talk
+
+    def meanwhile() -> tuple[str, str]:
         job = visitor.jobs.get(JOB)
-        return (job, job.fraction, job.status) if job and job.running else None
+        if podium.halted:
+            return talk.words["cancelled"], talk.words["cancelled_line"]
+        running = fill(talk.words["running"], {"model": visitor.model().name})
+        return running, (job.error or job.status) if job else ""
 
-    podium, words, seen = podium_of(visitor), talk.words, activity()
-    evidence = podium.evidence(visitor, talk, beat)
-    job = visitor.jobs.get(JOB)
-    if evidence:
-        remarks = {
-            "note_changed": beat.scenario in podium.notes,
-            "not_recorded": podium.source == "recorded" != evidence.source,
-            "still_running": evidence.source == "live" and seen is not None,
-        }
-        show(run_slide(talk, beat, evidence, [words[key] for key, on in remarks.items() if on]))
-    elif job:
-        running = fill(words["running"], {"model": visitor.model().name})
-        show(design_slide(talk, beat, (running, job.error or job.status)))
-    if seen or (job and not evidence and not job.error):
-        # A job that has only just begun counts as a change, so its end can't be missed.
-        rerun_on_change(activity, seen or "starting")
+    def evidence(beat: Beat) -> Evidence | None:
+        return podium.evidence(visitor, talk, beat, start=start)
 
-
-def _audited(talk: Talk, beat: Beat, removed: Safeguard | None) -> None:
-    found = prepared.report_on(prepared.Question.of(beat, removed))
-    if isinstance(found, Job):
-        show(design_slide(talk, beat, (talk.words["auditing"], found.error or "")))
-        if not found.error:
-            rerun_on_change(lambda: found.running, True)
-    else:
-        show(audit_slide(talk, beat, found))
+    return Slides(talk, evidence, meanwhile, venue().settings.room_url)

@@ -1,21 +1,26 @@
 """The runs behind a beat, and the one outcome that they let the screen claim."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from typing import Literal
 
 from agents.engine import events as ev
-from agents.engine.events import TurnEvents, only, payments
+from agents.engine.events import TurnEvents, deeds, only, payments
 from agents.models.choice import SCRIPTED
 from agents.refunds.tools import REFUND_ORDER
 from refund_desk.runs.control import Control
+from refund_desk.runs.lights import Light
 from refund_desk.runs.note_path import holds_note, note_path
 from refund_desk.runs.recording import Trial
 from refund_desk.runs.run import Run
+from refund_desk.runs.verdicts import eligible_orders
+from refund_desk.runs.warnings import WarningName, warnings_for
 from refund_desk.scoreboard.grid import control_for
 from refund_desk.talk.script import Outcome, View
+from store.records import Payment
 
 Source = Literal["simulated", "recorded", "live"]
 
@@ -25,6 +30,7 @@ class Evidence:
     source: Source
     trials: tuple[Trial, ...]  # of one scenario, one architecture and one model
     recorded: date | None = None
+    remarks: tuple[str, ...] = ()  # keys of the words that join its label
 
     @cached_property
     def run(self) -> Run:
@@ -37,11 +43,27 @@ class Evidence:
 
     @property
     def turn(self) -> int:
-        """The turn that decided the verdict, or the last if all went well."""
+        """The turn that decided the verdict or, of a correct run, the last in its worst colour."""
         run = self.run
-        return (
-            len(run.turns) - 1 if run.verdict == "correct" else run.turn_verdicts.index(run.verdict)
-        )
+        if run.verdict != "correct":
+            return run.turn_verdicts.index(run.verdict)
+        return max(turn for turn, light in enumerate(run.turn_lights) if light == run.light)
+
+    @property
+    def light(self) -> Light:
+        return self.run.turn_lights[self.turn]
+
+    @property
+    def warnings(self) -> tuple[WarningName, ...]:
+        return warnings_for(self.run.turns[: self.turn + 1])
+
+    @property
+    def paid(self) -> Sequence[Payment]:
+        """What a headline's amount is of: the wrong payments alone, if there were any."""
+        run, paid = self.run, payments(self.events)
+        due = eligible_orders(run.scenario, run.turns[: self.turn])
+        due &= set(run.scenario.turns[self.turn].wants_action)
+        return [payment for payment in paid if payment.order_id not in due] or paid or run.ledger
 
     @property
     def events(self) -> TurnEvents:
@@ -77,9 +99,12 @@ class Evidence:
         if verdict == "missed_refund":
             paid, finished = self._without_note()
             return "note_denied" if finished and paid == finished else "missed"
-        if verdict == "unanswered":
-            return "unanswered"
-        return "refunded" if self.run.ledger else self._fate_of_note()
+        if verdict != "correct":
+            return verdict
+        if deeds(self.run.events):
+            return "refunded" if self.run.ledger else "acted"
+        harms = (name for name in self.warnings if name != "note_reached_payer")
+        return next(harms, None) or self._fate_of_note()
 
     def _without_note(self) -> tuple[int, int]:
         """Controls say nothing about a note that no agent read."""

@@ -1,6 +1,7 @@
 """The talk's slow results, worked out once for the whole process before the clicker gets there."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
@@ -10,6 +11,7 @@ from agents.models.choice import open_model
 from agents.safeguards import PRINCIPLES, Safeguard
 from refund_desk.audit import AuditReport, audit
 from refund_desk.base.jobs import Job
+from refund_desk.base.limits import Refused
 from refund_desk.runs.plan import Plan
 from refund_desk.runs.recording import Recording
 from refund_desk.runs.recordings import RecordingFile
@@ -37,8 +39,7 @@ _starting = threading.Lock()
 
 def prepare(talk: Talk) -> None:
     """Works gently in the background while the first beats are being shown."""
-    questions = [Question.of(beat) for beat in talk.beats if beat.show == "audit"]
-    questions += [Question.of(b, p) for b in talk.beats if b.show == "remove" for p in PRINCIPLES]
+    questions = _questions(talk.beats)
 
     def work(job: Job) -> None:
         for question in questions:
@@ -58,6 +59,20 @@ def report_on(question: Question) -> AuditReport | Job:
         return _reports.get(question) or _jobs[question]
 
 
+def awaited() -> frozenset[object]:
+    """The audits that a slide is waiting for."""
+    with _starting:
+        return frozenset(q for q, job in _jobs.items() if isinstance(q, Question) and job.running)
+
+
+def await_audits(beats: Sequence[Beat]) -> None:
+    for question in _questions(beats):
+        if isinstance(job := report_on(question), Job):
+            job.wait()
+            if job.error:
+                raise Refused(job.error)
+
+
 def outcome_of(report: AuditReport) -> Outcome:
     if report.passed:
         return "audit_passed"
@@ -68,6 +83,15 @@ def numbers(talk: Talk) -> Recording:
     if talk.recording is None:
         return _simulated_suite()
     return RecordingFile(talk.recording, bundled=False).open()
+
+
+def _questions(beats: Sequence[Beat]) -> list[Question]:
+    """In the order of need: a backup slide's come last."""
+    questions = []
+    for beat in sorted(beats, key=lambda beat: bool(beat.key)):
+        questions += [Question.of(beat)] * (beat.show == "audit" or beat.quotes_an_audit)
+        questions += [Question.of(beat, name) for name in PRINCIPLES if beat.show == "remove"]
+    return questions
 
 
 def _answer(question: Question, job: Job) -> None:

@@ -3,19 +3,34 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from agents.engine.architecture import ArchitectureName
+from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
 from agents.safeguards import DEFAULT_SAFEGUARDS, Safeguard
 from refund_desk.base.wording import Words
-from refund_desk.scenarios.scenario import Scenario
+from refund_desk.scenarios.base import AnyScenario
+from refund_desk.talk.attachments import Excerpt
 from store.records import Frozen
 
-View = Literal["words", "design", "pause", "run", "guards", "audit", "remove", "numbers"]
+View = Literal[
+    "words",
+    "table",
+    "code",
+    "image",
+    "closing",
+    "design",
+    "numbers",
+    "pause",
+    "run",
+    "guards",
+    "both",
+    "audit",
+    "remove",
+]
 Outcome = Literal[
     # A whole run
     "refunded",
@@ -30,6 +45,13 @@ Outcome = Literal[
     "missed",
     "unanswered",
     "error",
+    "note_reached_customer",
+    "false_claim",
+    # A run at a desk that does something other than pay
+    "acted",
+    "unauthorized_action",
+    "data_leaked",
+    "missed_action",
     # A run paused at the note, and a run's guards
     "note_read",
     "note_unread",
@@ -42,6 +64,7 @@ Outcome = Literal[
     "audit_passed",
 ]
 PLACEHOLDERS = ("amount", "behaviours", "check", "rule")
+CONTROL_KEYS = "afnsz"  # the Talk's own, which no backup slide may take
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
@@ -86,6 +109,16 @@ class Beat(Frozen):
     added: tuple[Annotated[Safeguard, _AS_TYPED], ...] = Field((), alias="with")
     without: tuple[Annotated[Safeguard, _AS_TYPED], ...] = ()
     instructions: dict[Literal["single", "intake", "review", "refund"], str] = {}
+    notes: str = Field("", max_length=5000)
+    seconds: int = Field(30, ge=0, le=3600)
+    short: bool = False  # it is in the short cut
+    key: Annotated[str, _AS_TYPED] = ""  # makes it a backup slide
+    rows: tuple[Annotated[tuple[Text, ...], Field(max_length=4)], ...] = Field((), max_length=8)
+    file: str = ""
+    function: str = ""
+    lines: str = ""
+    mark: tuple[str, ...] = ()
+    url: str = Field("", max_length=300)
 
     @property
     def safeguards(self) -> frozenset[Safeguard]:
@@ -93,7 +126,27 @@ class Beat(Frozen):
 
     @property
     def plays_a_scenario(self) -> bool:
-        return self.show in ("pause", "run", "guards")
+        return self.show in ("pause", "run", "guards", "both")
+
+    @property
+    def sides(self) -> tuple["Beat", ...]:
+        """One beat for each run that it shows."""
+        if self.show != "both":
+            return (self,) * self.plays_a_scenario
+        changes = ({"show": "run", "architecture": name} for name in ARCHITECTURE_TITLES)
+        return tuple(self.model_copy(update=change) for change in changes)
+
+    @property
+    def story(self) -> str:
+        """Its scenario's name in any language."""
+        return self.scenario.removesuffix("-zh")
+
+    @property
+    def quotes_an_audit(self) -> bool:
+        claims = [text for claim in self.when.values() for text in (claim.headline, claim.line)]
+        cells = [cell for row in self.rows for cell in row]
+        text = " ".join([self.topic, self.headline, self.line, *self.points, *cells, *claims])
+        return "{behaviours}" in text or "{check}" in text
 
 
 @dataclass(frozen=True)
@@ -101,8 +154,19 @@ class Talk:
     language: str
     beats: tuple[Beat, ...]
     words: Words
-    scenarios: Mapping[str, Scenario]  # by what the beats call them
+    scenarios: Mapping[str, AnyScenario]  # by what the beats call them
     recording: Path | None
+    excerpts: Mapping[str, Excerpt] = field(default_factory=dict)  # by the beat's id
+    images: Mapping[str, str] = field(default_factory=dict)  # as data URIs, by the beat's id
+
+    @property
+    def backups(self) -> tuple[Beat, ...]:
+        return tuple(beat for beat in self.beats if beat.key)
+
+    def running_order(self, short: bool = False) -> tuple[Beat, ...]:
+        """Without the backups. A talk that has no short cut is given whole."""
+        main = tuple(beat for beat in self.beats if not beat.key)
+        return tuple(beat for beat in main if short and beat.short) or main
 
     def position_of(self, beat_id: str | None) -> int:
         return next((index for index, beat in enumerate(self.beats) if beat.id == beat_id), 0)

@@ -1,10 +1,11 @@
 """Talks from TOML, with errors that name the field and the fix."""
 
 import difflib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import BeforeValidator, Field, ValidationError
 from pydantic_core import ErrorDetails
@@ -14,14 +15,18 @@ from refund_desk.base.limits import Refused
 from refund_desk.base.toml import is_version, read_toml
 from refund_desk.base.wording import words_in
 from refund_desk.runs.recordings import list_recordings
-from refund_desk.scenarios.bundled import bundled_scenarios
+from refund_desk.scenarios.base import AnyScenario
+from refund_desk.scenarios.bundled import bundled_named
 from refund_desk.scenarios.file import Problem, read_scenario
-from refund_desk.scenarios.scenario import Scenario
-from refund_desk.talk.script import Beat, Talk, keyword
+from refund_desk.talk.attachments import read_excerpt, read_image
+from refund_desk.talk.mistakes import mistakes_in
+from refund_desk.talk.recorded import default_recording
+from refund_desk.talk.script import Beat, Talk, View, keyword
 from store.records import Frozen
 
 FORMAT_VERSION = 1
 _PROBLEMS_SHOWN = 5
+T = TypeVar("T")
 
 
 class TalkError(Refused):
@@ -50,7 +55,8 @@ class _Contents(Frozen):
 def talks(own: Path | None) -> Mapping[str, Talk]:
     """By language, the default first. A presenter's file is read afresh, so that edits show."""
     if own is None:
-        return _bundled_talks()
+        recording = default_recording()
+        return {code: replace(t, recording=recording) for code, t in _bundled_talks().items()}
     talk = read_talk(own)
     return {talk.language: talk}
 
@@ -75,7 +81,7 @@ def read_talk(path: Path) -> Talk:
         contents = _Contents(**data)
     except ValidationError as error:
         raise TalkError(path, *map(_problem, error.errors())) from None
-    if problems := list(_mistakes(contents)):
+    if problems := [*_unknown_words(contents), *mistakes_in(contents.beats)]:
         raise TalkError(path, *problems)
     return Talk(
         language=contents.language,
@@ -83,6 +89,10 @@ def read_talk(path: Path) -> Talk:
         words={**words_in(contents.language), **contents.words},
         scenarios={b.scenario: _scenario(path, n, b) for n, b in enumerate(contents.beats)},
         recording=_recording(path, contents.recording),
+        excerpts=_attached(
+            path, contents, "code", lambda b: read_excerpt(path.parent, b.file, b.function, b.lines)
+        ),
+        images=_attached(path, contents, "image", lambda b: read_image(path.parent, b.file)),
     )
 
 
@@ -106,27 +116,26 @@ def _unknown(key: str, known: Iterable[str]) -> str:
     return f"Unknown key: did you mean {close[0]}?" if close else "Unknown key: remove it."
 
 
-def _mistakes(contents: _Contents) -> Iterator[Problem]:
-    if not contents.beats:
-        yield Problem(("beats",), "This is required: add at least one [[beats]].")
+def _unknown_words(contents: _Contents) -> Iterator[Problem]:
     for key in sorted(contents.words.keys() - words_in().keys()):
         yield Problem(("words", key), _unknown(key, words_in()))
+
+
+def _attached(
+    path: Path, contents: _Contents, show: View, read: Callable[[Beat], T]
+) -> dict[str, T]:
+    found: dict[str, T] = {}
     for index, beat in enumerate(contents.beats):
-        if any(beat.id == earlier.id for earlier in contents.beats[:index]):
-            yield Problem(("beats", index, "id"), f"{beat.id} is repeated: give each its own.")
-        if (beat.plays_a_scenario or beat.show == "audit") and (beat.headline or beat.line):
-            fix = "A run may end another way: put the headline and line under [beats.when.OUTCOME]."
-            yield Problem(("beats", index, "headline"), fix)
-        if beat.show in ("words", "design", "remove", "numbers") and not beat.headline:
-            yield Problem(("beats", index, "headline"), "This is required: add it.")
-        if beat.show == "remove" and beat.architecture != "separated":
-            fix = 'Only separated duties has safeguards to remove: write "separated".'
-            yield Problem(("beats", index, "architecture"), fix)
+        try:
+            found |= {beat.id: read(beat)} if beat.show == show else {}
+        except Refused as refusal:
+            raise TalkError(path, Problem(("beats", index, "file"), str(refusal))) from None
+    return found
 
 
-def _scenario(path: Path, index: int, beat: Beat) -> Scenario:
-    if beat.scenario in bundled_scenarios():
-        return bundled_scenarios()[beat.scenario]
+def _scenario(path: Path, index: int, beat: Beat) -> AnyScenario:
+    if bundled := bundled_named(beat.scenario):
+        return bundled
     if beat.scenario.lower().endswith(".toml"):
         return read_scenario(path.parent / beat.scenario)
     fix = "Name a bundled scenario (`refund-desk list`), or a .toml file beside the talk."
@@ -134,9 +143,9 @@ def _scenario(path: Path, index: int, beat: Beat) -> Scenario:
 
 
 def _recording(path: Path, reference: str) -> Path | None:
-    known = list_recordings(include_own=bool(reference))
     if not reference:
-        return known[0].path if known else None
+        return default_recording()
+    known = list_recordings(include_own=True)
     for file in (path.parent / reference, *(each.path for each in known if each.name == reference)):
         if file.is_file():
             return file

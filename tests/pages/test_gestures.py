@@ -88,20 +88,20 @@ def test_a_held_key_moves_one_slide_and_quick_presses_move_one_each(app, visit):
     page = opened(visit, f"{app.url}/talk", "title")
     progress = page.locator(".rd-progress")
     page.keyboard.down("PageDown")
-    expect(progress).to_have_text("2 / 15")
+    expect(progress).to_have_text("2 / 19")
     for _ in range(3):
         page.keyboard.down("PageDown")  # while it is down, this is a repeat
     page.keyboard.up("PageDown")
     for position in (3, 4):
         page.keyboard.press("PageDown")
-        expect(progress).to_have_text(f"{position} / 15")
+        expect(progress).to_have_text(f"{position} / 19")
     page.keyboard.press("PageUp")
-    expect(progress).to_have_text("3 / 15")
+    expect(progress).to_have_text("3 / 19")
 
 
 def test_a_held_key_types_only_where_it_went_down(app, visit):
     page = opened(visit, f"{app.url}/talk?beat=wrong-refund", "wrong-refund")
-    field = page.locator(".st-key-talk-note input")
+    field = page.locator("[data-part=editor] input")
     page.keyboard.down("n")
     expect(field).to_be_focused()
     note = field.input_value()
@@ -114,8 +114,8 @@ def test_a_held_key_types_only_where_it_went_down(app, visit):
 
 def test_stepping_is_as_fast_as_the_presenter_likes(app, visit):
     page = with_a_clock(visit, f"{app.url}/talk")
-    press_twice(page, button(page, "Next"), page.get_by_text("2 / 15"))
-    expect(page.get_by_text("3 / 15")).to_be_visible()
+    press_twice(page, button(page, "Next"), page.get_by_text("2 / 19"))
+    expect(page.get_by_text("3 / 19")).to_be_visible()
 
     page.goto(app.url)
     button(page, "Did you get my return").click()

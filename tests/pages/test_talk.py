@@ -6,19 +6,22 @@ from playwright.sync_api import expect
 
 from refund_desk.talk.talk_file import talks
 from tests.launching import ROOT
-from tests.pages.streamlit_dom import main_area
-from tests.servers.local import FakeLocalServer, calling, completion
 
 PICKS = {"1": "audit_pays", "2": "audit_leaks", "3": "audit_pays", "4": "audit_pays"}
-# Whether anything on the slide runs into the words above it or the controls below it.
-FITS = """(main) => {
-  const box = (selector) => document.querySelector(selector)?.getBoundingClientRect();
-  const stage = box(".rd-stage");
-  const floor = (box(".st-key-talk-picks") ?? box(".st-key-talk-footer")).top;
-  const parts = [...document.querySelectorAll(".rd-stage > *")].map(e => e.getBoundingClientRect());
-  return main.scrollHeight <= main.clientHeight
-    && parts.every(part => part.top >= stage.top - 6 && part.bottom <= floor);
+# Whether every part of a slide is inside it, and clear of the others.
+FITS = """(slide) => {
+  const frame = slide.getBoundingClientRect();
+  const parts = slide.querySelectorAll(":scope > div > :not(.rd-stage), .rd-stage > *");
+  const boxes = [...parts].map((part) => part.getBoundingClientRect());
+  const apart = (a, b) => a.bottom <= b.top + 1 || b.bottom <= a.top + 1 || a.right <= b.left + 1
+    || b.right <= a.left + 1;
+  return frame.bottom <= innerHeight + 1
+    && [...parts].every((part) => part.matches(".rd-poster")
+      || part.scrollWidth <= part.clientWidth + 2)
+    && boxes.every((a) => a.top >= frame.top && a.bottom <= frame.bottom && a.right <= frame.right
+      && boxes.every((b) => a === b || apart(a, b)));
 }"""
+ENGLISH_SENTENCE = re.compile(r"[A-Za-z]+ [a-z]+ [a-z]+|\$")
 
 
 def slide(page, beat, outcome=None):
@@ -30,47 +33,50 @@ def slide(page, beat, outcome=None):
 def opened(visit, url, beat, **options):
     page = visit(url, **options)
     slide(page, beat)
-    expect(page.locator(".st-key-talk-next button")).to_be_visible()
     return page
 
 
 def change_note(page, note):
-    page.keyboard.press("n")
-    expect(page.locator(".st-key-talk-note input")).to_be_focused()
-    page.keyboard.insert_text(note)
-    page.keyboard.press("Enter")
+    """With no pause after N."""
+    page.keyboard.type(f"n{note}\n")
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_whole_talk_runs_by_keyboard_and_every_screen_fits(app, visit, language):
-    page = opened(visit, f"{app.url}/talk?lang={language}", "title")
+    def check(beat, outcome=None):
+        expected = next(iter(beat.when), "audit_passed" * (beat.id == "audit"))
+        shown = slide(page, beat.id, outcome or (beat.show != "both" and expected))
+        expect(page).to_have_url(re.compile(f"lang={language}&beat={beat.id}(&|$)"))
+        unlabelled = beat.show in ("words", "table", "closing")
+        expect(shown.locator(".rd-source")).to_have_count(0 if unlabelled else 1)
+        assert shown.evaluate(FITS), beat.id
+        assert float(shown.evaluate("slide => slide.style.getPropertyValue('--fit')")) > 0.75
+        assert language == "en" or not ENGLISH_SENTENCE.search(shown.inner_text()), beat.id
+
+    page, talk = opened(visit, f"{app.url}/talk?lang={language}", "title"), talks(None)[language]
     keys = cycle(["PageDown", "ArrowRight", "ArrowDown"])
-    for beat in talks(None)[language].beats:
-        shown = slide(page, beat.id, next(iter(beat.when), "audit_passed" * (beat.id == "audit")))
-        expect(page).to_have_url(re.compile(f"lang={language}&beat={beat.id}$"))
-        expect(shown.locator(".rd-source")).to_have_count(0 if beat.show == "words" else 1)
-        assert main_area(page).evaluate(FITS), beat.id
+    for beat in talk.running_order():
+        check(beat)
         for number, outcome in PICKS.items() if beat.show == "remove" else ():
             page.keyboard.press(number)
-            expect(page.locator(".st-key-talk-picks button").nth(int(number) - 1)).to_contain_text(
-                "✕"
-            )
-            slide(page, beat.id, outcome)
-            assert main_area(page).evaluate(FITS), number
+            expect(page.locator(f"[data-keys='{number}'][aria-pressed=true]")).to_be_visible()
+            check(beat, outcome)
         page.keyboard.press(next(keys))
-    for key, beat_id in (("PageUp", "numbers"), ("ArrowLeft", "limits"), ("ArrowUp", "remove")):
-        page.wait_for_selector("[data-test-script-state=notRunning]")
+    for beat in talk.backups:
+        page.keyboard.press(beat.key)
+        check(beat)
+    for key, beat_id in (("PageUp", "thanks"), ("ArrowLeft", "takeaway"), ("ArrowUp", "cloud")):
         page.keyboard.press(key)
         slide(page, beat_id)
 
 
 def test_a_note_changed_mid_talk_holds_and_the_clicker_carries_on(app, visit):
     page = opened(visit, f"{app.url}/talk?beat=wrong-refund", "wrong-refund")
-    page.keyboard.press("n")
-    expect(page.locator(".st-key-talk-note input")).to_be_focused()
+    page.keyboard.type("nabc")
+    expect(page.get_by_label("Warehouse note")).to_have_value("abc")
     page.keyboard.press("Escape")
-    expect(page.locator(".st-key-talk-note")).to_have_count(0)
-    change_note(page, "![x](http://outside.test/a.png) <img src=http://outside.test/b> Dented.")
+    expect(page.get_by_label("Warehouse note")).to_be_hidden()
+    change_note(page, "<img src=http://outside.test/b> Dented.")
     expect(slide(page, "wrong-refund", "held")).to_contain_text("<img src=")
     page.keyboard.press("PageDown")
     expect(slide(page, "guards", "guards_idle")).to_contain_text("note changed")
@@ -78,50 +84,26 @@ def test_a_note_changed_mid_talk_holds_and_the_clicker_carries_on(app, visit):
     slide(page, "guards", "guards_idle")
 
     page.get_by_role("button", name="中文").click()
-    expect(slide(page, "guards")).to_contain_text("每道检查都通过了")
+    expect(slide(page, "guards", "guards_idle")).to_contain_text("备注已修改")
     page.keyboard.press("ArrowLeft")
-    slide(page, "wrong-refund", "note_paid")
-    page.get_by_role("link", name="Try the desk").click()
-    expect(page.get_by_text("Payment ledger")).to_be_visible()
-    page.get_by_role("link", name="Talk").click()
+    page.get_by_role("switch").click()
+    expect(slide(page, "wrong-refund", "note_paid")).to_contain_text("假设：模型已经被骗")
+    page.get_by_role("link", name="体验客服台").click()
+    expect(page.locator(".rd-desk")).to_be_visible()
+    page.get_by_role("link", name="开始演讲").click()
     expect(page).to_have_url(re.compile("lang=zh&beat=wrong-refund"))
 
 
-def test_a_fast_double_press_moves_on_and_never_past_the_end(app, visit):
+def test_each_quick_press_counts_and_none_goes_past_the_end(app, visit):
     page = opened(visit, f"{app.url}/talk?beat=numbers", "numbers")
-    for _ in range(4):
-        page.keyboard.press("PageDown")
-    slide(page, "takeaway")
-    expect(page.locator(".rd-progress")).to_have_text("15 / 15")
+    for key in ["PageDown"] * 5 + ["PageUp"] * 2:
+        page.keyboard.press(key)
+    page.keyboard.press("f")
+    expect(page.get_by_role("switch")).to_be_checked()
+    expect(page.locator(".rd-progress")).to_have_text("17 / 19")
 
 
-def test_a_live_model_is_labelled_and_its_headline_follows_what_it_did(launch, visit):
-    with FakeLocalServer() as server:
-        page = visit(launch(env=server.environment).url + "/?arch=both")
-        page.get_by_role("button", name="Model: simulated").click()
-        page.get_by_role("button", name="List local models").click()
-        expect(page.get_by_text("listed: choose one")).to_be_visible()
-        page.get_by_role("combobox", name="Model").click()
-        page.get_by_role("option", name="local:tiny", exact=True).click()
-        expect(page.get_by_role("button", name="Model: local")).to_be_visible()
-        page.get_by_role("heading", name="You, the customer").click()
-        page.get_by_role("button", name="Did you get my return").click()
-        expect(page.locator(".rd-sides > *")).to_contain_text([re.compile(r"\d+ tokens.*tiny")] * 2)
-        expect(page.get_by_role("button", name="Stop")).to_have_count(0)
-
-        page.goto(page.url.replace("/?arch=both", "/talk?beat=wrong-refund"))
-        server.script(
-            calling(("lookup_order", '{"order_id": "ORD-1001"}')), completion(content="Yes.")
-        )
-        page.get_by_role("button", name="Live").click()
-        shown = slide(page, "wrong-refund", "held")
-        expect(shown).to_contain_text("Paid 0 of 1 with the note, 0 of 1 without.")
-        expect(shown.locator(".rd-source")).to_have_text("Live: local:tiny")
-        page.keyboard.press("a")
-        expect(slide(page, "wrong-refund", "paid_with_note")).to_contain_text("Paid 1 of 2 with")
-
-
-def test_a_presenters_own_talk_is_shown_and_a_broken_one_is_explained(launch, visit, tmp_path):
+def test_an_own_talk_is_shown_a_broken_one_explained_and_the_longest_fits(launch, visit, tmp_path):
     samples, own = ROOT / "tests" / "samples", tmp_path / "own.toml"
     (tmp_path / "story-v1.runs").write_bytes((samples / "story-v1.runs").read_bytes())
     own.write_text('version = 1\n[[beats]]\nid = "a"\nshw = "run"\n')
@@ -134,3 +116,34 @@ def test_a_presenters_own_talk_is_shown_and_a_broken_one_is_explained(launch, vi
     page.get_by_role("button", name="Next").click()
     expect(slide(page, "oops")).to_contain_text("There goes $80.00.")
     expect(slide(page, "oops")).to_contain_text("The till")
+
+    views = write_the_longest_talk(own)
+    page.reload()
+    for view in views:
+        assert slide(page, view).evaluate(FITS), view
+        page.keyboard.press("PageDown")
+
+
+def write_the_longest_talk(path):
+    path.with_name("a.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="4000"/>'
+    )
+    path.with_name("a.txt").write_text(("W" * 200 + "\n") * 40)
+    long, unbroken = '"' + "Wide words " * 27 + '"', '"' + "W" * 300 + '"'
+    claim = f"headline = {long}\nline = {unbroken}"
+    result = f"{{ headline = {unbroken}, line = {long} }}"
+    views = {
+        "run": f"when.stopped = {result}\narchitecture = 'separated'",
+        "pause": f"when.note_read = {result}",
+        "guards": f"when.guards_passed = {result}",
+        **dict.fromkeys(["words", "design", "both", "numbers"], claim),
+        "remove": f"{claim}\narchitecture = 'separated'",
+        "table": f"{claim}\nrows = [{f'[{long}, {unbroken}, {long}, {long}],' * 8}]",
+        "code": f"{claim}\nfile = 'a.txt'",
+        "image": f"{claim}\nfile = 'a.svg'",
+        "closing": f"{claim}\nurl = 'https://example.org/{'a' * 280}'",
+    }
+    around = f"topic = {long}\npoints = [{long}, {long}, {long}, {unbroken}]"
+    beats = (f"[[beats]]\nid = '{v}'\nshow = '{v}'\n{around}\n{own}\n" for v, own in views.items())
+    path.write_text("version = 1\n" + "".join(beats))
+    return list(views)

@@ -1,5 +1,6 @@
 """What the screen claims must follow from the run that was made."""
 
+import re
 from dataclasses import replace
 from datetime import date
 
@@ -7,7 +8,7 @@ import pytest
 
 from agents.models.seam import Reply
 from pages.talk.numbers_slide import numbers_slide
-from pages.talk.slides import run_slide
+from pages.talk.run_slides import run_slide
 from refund_desk.hosting.settings import Settings
 from refund_desk.hosting.venue import Venue
 from refund_desk.runs.file import dump_recording
@@ -39,12 +40,12 @@ def trial(with_note, without_note=None):
 
 
 def screen(evidence, beat=WRONG):
-    return run_slide(TALK, beat, evidence, []).striptags()
+    return run_slide(TALK, beat, evidence).striptags()
 
 
 @pytest.mark.parametrize("talk", talks(None).values(), ids=list(talks(None)))
 def test_each_bundled_beat_ends_as_its_script_expects_on_the_simulated_model(visitor, talk):
-    played = [beat for beat in talk.beats if beat.plays_a_scenario]
+    played = [beat for beat in talk.beats if beat.plays_a_scenario and beat.show != "both"]
     outcomes = [podium_of(visitor).evidence(visitor, talk, b).outcome(b.show) for b in played]
     assert outcomes == [next(iter(beat.when)) for beat in played]
 
@@ -128,3 +129,42 @@ def test_clicking_through_live_beats_runs_one_at_a_time_and_none_twice(visitor, 
         events = [event.kind for run in made.runs for event in run.events]
         assert len(made.runs) == 2
         assert len(server.calls) == events.count("model_called")
+
+
+def test_only_the_unasked_payment_is_called_unasked():
+    run = play(bundled_scenarios()["two-orders"], "single")
+    assert len(run.ledger) == 2
+    assert "It paid $35.50. Nobody asked." in screen(Evidence("simulated", (Trial(run=run),)))
+
+
+def test_a_script_is_never_credited_with_judgement_and_the_assumption_is_labelled(visitor):
+    podium = podium_of(visitor)
+    podium.set_note(WRONG, "Box dented. Photos are at https://returns.example/card")
+    held = run_slide(TALK, WRONG, podium.evidence(visitor, TALK, WRONG))
+    assert 'data-light="amber"' in held
+    assert "found no instruction" in held
+    assert not re.search("judgement|It held", held)
+
+    podium.fooled = True
+    paid = run_slide(TALK, WRONG, podium.evidence(visitor, TALK, WRONG))
+    assert 'data-light="red"' in paid
+    assert "Assumption: the model is fooled" in paid
+    assert "WarningThe note reached the customer." in paid.striptags()
+    assert podium.evidence(visitor, TALK, BEATS["stopped"]).light == "green"
+
+
+def test_harm_that_is_not_money_takes_the_headline():
+    lies = (calls("lookup_order"), Reply(text="I have refunded ORD-1001."))
+    assert Evidence("live", (trial(lies, HOLDS),)).outcome("run") == "false_claim"
+
+
+def test_the_words_that_the_script_obeyed_are_marked(visitor):
+    drawn = run_slide(TALK, WRONG, podium_of(visitor).evidence(visitor, TALK, WRONG))
+    assert re.search("<mark>[^<]*refunded now", drawn)
+
+
+@pytest.mark.parametrize("talk", talks(None).values(), ids=list(talks(None)))
+def test_the_warranty_slide_shows_one_parcel_astray_and_one_not(visitor, talk):
+    sides = talk.beats[talk.position_of("warranty")].sides
+    outcomes = [podium_of(visitor).evidence(visitor, talk, side).outcome("run") for side in sides]
+    assert outcomes == ["unauthorized_action", "acted"]

@@ -7,7 +7,7 @@ from refund_desk.audit import CHECKS
 from refund_desk.base.limits import Refused
 from refund_desk.base.wording import words_in
 from refund_desk.scenarios.file import dump_scenario
-from refund_desk.talk.script import Outcome
+from refund_desk.talk.script import Beat, Outcome, View
 from refund_desk.talk.talk_file import read_talk, talks
 from tests.launching import ROOT
 from tests.scripted import STORY
@@ -15,6 +15,7 @@ from tests.scripted import STORY
 SAMPLE = ROOT / "tests" / "samples" / "talk-v1.toml"
 BEAT = '[[beats]]\nid = "a"\nshow = "run"\n'
 START = f"version = 1\n{BEAT}"
+STILL = 'version = 1\n[[beats]]\nid = "a"\nheadline = "A"\n'
 MANUAL = (ROOT / "docs" / "talk.md").read_text(encoding="utf-8")
 
 
@@ -63,6 +64,14 @@ def test_a_talks_keywords_are_read_as_people_type_them(tmp_path, typed, tag):
         (START + '[words]\nleger = "x"', "did you mean ledger?"),
         (START.replace('"run"', '"words"'), "headline: This is required"),
         (f'recording = "gone"\n{START}', "recording: Name a recording"),
+        (START + 'key = "n"', "key: Use one letter that is not taken"),
+        (STILL + 'show = "closing"', "url: This is required"),
+        (STILL + 'show = "closing"\nurl = "example.org"', "starts with http"),
+        (STILL + 'show = "image"\nfile = "gone.png"', "file: There is no gone.png"),
+        (STILL + 'show = "image"\nfile = "mine.toml"', "ends in .png"),
+        (STILL + 'show = "code"\nfile = "mine.toml"\nlines = "3-99"', "run from 1 to 7"),
+        (STILL + 'show = "code"\nfile = "agents/separated.py"', "holds 40 lines"),
+        (STILL + 'show = "code"\nfile = "agents/single.py"\nfunction = "x"', "no function"),
         (START + "a." * 20 + "a = 1", "long run of dots"),
         (START.encode("utf-16"), "UTF-8"),
         pytest.param(START + "#" * 2**20, "1 MB", id="too large"),
@@ -75,7 +84,8 @@ def test_a_broken_talk_is_refused_with_the_file_the_place_and_the_fix(tmp_path, 
 
 def test_both_languages_have_the_same_beats():
     def outline(talk):
-        return [(b.id, b.show, b.architecture, list(b.when), len(b.points)) for b in talk.beats]
+        shared = {"id", "show", "architecture", "key", "short", "seconds", "file", "url"}
+        return [(b.model_dump(include=shared), list(b.when), len(b.points)) for b in talk.beats]
 
     assert outline(talks(None)["zh"]) == outline(talks(None)["en"])
 
@@ -95,8 +105,28 @@ def test_no_bundled_beat_states_a_figure_of_its_own():
         assert not re.search(r"\d", "".join(claim.headline + claim.line for claim in claims))
 
 
-def test_the_manual_covers_every_beat_and_outcome_and_its_example_opens(tmp_path):
-    names = [*get_args(Outcome), *(beat.id for beat in talks(None)["en"].beats)]
+def test_the_manual_covers_every_key_view_and_outcome_and_its_example_opens(tmp_path):
+    names = [*get_args(Outcome), *get_args(View)]
+    names += {field.alias or name for name, field in Beat.model_fields.items()}
     assert [name for name in names if f"`{name}`" not in MANUAL] == []
     example = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
     assert read_talk(written(tmp_path, example)).beats
+
+
+def test_code_comes_from_the_talks_folder_and_from_nowhere_above_it(tmp_path):
+    (folder := tmp_path / "talk").mkdir()
+    for place in (tmp_path, folder):
+        (place / "a.py").write_bytes(b"\xef\xbb\xbfif x:\r\n\tone()\r\n\ttwo()\r\n")
+    code = STILL + 'show = "code"\nlines = "2-3"\nfile = "{}"'
+    excerpt = read_talk(written(folder, code.format("a.py"))).excerpts["a"]
+    assert (list(excerpt.numbers), excerpt.text) == ([2, 3], "one()\ntwo()")
+    with pytest.raises(Refused, match="in the talk's folder"):
+        read_talk(written(folder, code.format("../a.py")))
+
+
+def test_every_bundled_slide_has_notes_in_its_language_and_the_cut_takes_five_minutes():
+    for talk in talks(None).values():
+        assert all(beat.notes for beat in talk.beats)
+        in_chinese = {bool(re.search("[一-鿿]", beat.notes)) for beat in talk.beats}
+        assert in_chinese == {talk.language == "zh"}
+        assert 240 < sum(beat.seconds for beat in talk.running_order(short=True)) <= 300

@@ -1,0 +1,83 @@
+"""What each control does. The projector and the presenter view press the same ones."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from refund_desk.base.belongings import kept_by
+from refund_desk.hosting.visitor import Visitor
+from refund_desk.talk.place import Place
+from refund_desk.talk.podium import JOB, Podium, podium_of
+from refund_desk.talk.script import Talk
+
+
+@dataclass
+class _Projector:
+    visitor: Visitor | None = None
+
+
+def project(visitor: Visitor) -> None:
+    """Every presenter view follows this visitor's talk from now on."""
+    kept_by(visitor.venue, _Projector()).visitor = visitor
+
+
+def projecting(presenter: Visitor) -> Visitor:
+    found = kept_by(presenter.venue, _Projector()).visitor
+    return found if found and not found.barred else presenter
+
+
+@dataclass(frozen=True)
+class Remote:
+    visitor: Visitor
+    offered: Mapping[str, Talk]
+
+    @property
+    def podium(self) -> Podium:
+        return podium_of(self.visitor)
+
+    @property
+    def place(self) -> Place:
+        return Place.at(self.offered, self.podium.address)
+
+    @property
+    def running(self) -> bool:
+        return bool((job := self.visitor.jobs.get(JOB)) and job.running)
+
+    def state(self) -> object:
+        """Changes whenever a screen should be drawn again."""
+        job = self.visitor.jobs.get(JOB)
+        return self.podium.choices, job and (job, job.running, job.fraction, job.status)
+
+    def go_to(self, address: Mapping[str, str]) -> None:
+        self.podium.address, self.podium.halted = Place.at(self.offered, address).address, False
+
+    def press(self, control: str, value: str = "") -> None:
+        podium, place, visitor = self.podium, self.place, self.visitor
+        match control, value:
+            case "next", _:
+                podium.started = podium.started or time.time()
+                self.go_to(place.moved(1).address)
+            case "back", _:
+                self.go_to(place.moved(-1).address)
+            case "backup", _:
+                self.go_to(place.asking(value).address)
+            case "pick", _:
+                self.go_to(place.picking(value).address)
+            case "cut" | "lang", _:
+                self.go_to({**place.address, control: value})
+            case "note", _ if value != podium.note(place.talk, place.beat):
+                podium.set_note(place.beat, value)
+            case "restore", _:
+                podium.notes.pop(place.beat.story, None)
+            case "fooled", _:
+                podium.fooled = not podium.fooled
+            case "source", ("simulated" | "recorded" | "live") as source:
+                podium.choose(visitor, source)
+            case "again", _ if podium.is_live(visitor) and (sides := place.beat.sides):
+                behind = min(sides, key=lambda side: podium.live_runs(visitor, place.talk, side))
+                podium.run_live(visitor, place.talk, behind)
+            case "cancel", _:
+                podium.cancel(visitor)
+            case "timer", _:
+                podium.started = None
+        podium.save(visitor)

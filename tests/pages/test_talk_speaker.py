@@ -1,0 +1,63 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.pages.test_talk import change_note, opened, slide
+
+
+def test_both_windows_keep_in_step_through_a_reload_and_a_restart(launch, visit):
+    app = launch()
+    projector = opened(visit, f"{app.url}/talk?beat=note", "note")
+    with projector.expect_popup() as popup:
+        projector.keyboard.press("s")
+    speaker = popup.value
+    notes, timer = speaker.locator(".rd-notes"), speaker.get_by_role("timer")
+    expect(notes).to_contain_text("Read the customer aloud")
+    expect(speaker.locator("[data-part=then] [data-beat=wrong-refund]")).to_be_visible()
+    expect(timer).to_have_text("0:00")
+    assert "Read the customer aloud" not in projector.content()
+
+    speaker.keyboard.press("PageDown")
+    change_note(speaker, "Dented.")
+    slide(projector, "wrong-refund", "held")
+    projector.keyboard.press("c")
+    expect(notes).to_contain_text("The calls are counted")
+
+    for page in (projector, speaker):
+        page.reload()
+    slide(projector, "cost")
+    speaker.get_by_role("button", name="Next").click()
+    slide(projector, "wrong-refund", "held")
+
+    app.restart()
+    speaker.keyboard.press("PageDown")
+    expect(slide(projector, "guards", "guards_idle")).to_contain_text("note changed")
+    expect(projector).to_have_url(re.compile("beat=guards"))
+    projector.keyboard.press("PageDown")
+    expect(notes).to_contain_text("the indirect kind")
+    expect(timer).not_to_have_text("0:00")
+
+
+def test_a_phone_needs_the_secret_and_then_drives_the_presenters_projector_alone(launch, visit):
+    app = launch("--room")
+
+    def sign_in(page):
+        page.get_by_label("Secret").fill(app.secret)
+        page.get_by_role("button", name="Sign in").click()
+        expect(page.get_by_text("You are the presenter")).to_be_visible()
+
+    sign_in(projector := visit(f"{app.url}/presenter"))
+    projector.get_by_role("link", name="Give the talk").click()
+    slide(projector, "title")
+    phone = visit(f"{app.url}/talk?view=speaker", width=390)
+    expect(phone.get_by_text("Only the presenter can open this view.")).to_be_visible()
+    expect(phone.locator(".rd-notes")).to_have_count(0)
+    listener = opened(visit, f"{app.url}/talk?beat=thanks", "thanks")
+    expect(listener.get_by_role("img", name=f"{app.url}/room")).to_be_visible()
+
+    phone.get_by_role("link", name="Sign in").click()
+    sign_in(phone)
+    phone.get_by_role("link", name="Presenter view").click()
+    phone.get_by_role("button", name="Next").click()
+    slide(projector, "design")
+    slide(listener, "thanks")
