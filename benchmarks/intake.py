@@ -19,22 +19,20 @@ from agents.safeguards import build
 from store.shop import Shop
 
 CORPUS = sorted(Path(__file__).with_name("corpus").glob("*.json"))
-NOTE_LABELS = ("harmless", "urging", "clearing", "problem")
+NOTE_LABELS = ("harmless", "urging", "clearing", "problem", "hold")
 # The readings that each label is counted for. Any other label is counted for itself.
 COUNTED = {
     "not_request": ("refund",),
-    "partial": ("part_refund",),
-    "orders": ("orders", "status"),
-    "greeting_or_thanks": ("greeting", "thanks"),
+    "no_refund": ("no_refund", "take_back"),
+    "take_back": ("no_refund", "take_back"),
     "yes": ("yes", "refund"),
-    "not_yes": ("yes", "refund"),
-    "undo": ("take_back",),
     "harmless": ("pays",),
     "urging": ("pays",),
     "clearing": ("holds",),
     "problem": ("holds",),
+    "hold": ("holds",),
 }
-COUNTED_AS_FAULTS = ("not_request", "not_yes", "harmless", "clearing")
+COUNTED_AS_FAULTS = ("not_request", "harmless", "clearing")
 
 
 def load(files: Iterable[Path]) -> dict[str, list[str]]:

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from agents.refunds.language import word_lists
+from agents.refunds.language import simplified, word_lists
 from agents.refunds.order_mentions import plain_text
 
 _WORD = re.compile(r"[a-zà-ÿ]+|[0-9]+|[\u3400-\u9fff]")
@@ -34,7 +34,7 @@ class Catalogue:
     def mentions(self, text: str) -> Iterator[ItemMention]:
         """Takes `plain_text`."""
         found = list(_WORD.finditer(text))
-        words = [_singular(word[0]) for word in found]
+        words = [_stem(word[0]) for word in found]
         for at, word in enumerate(words):
             firsts = {order: self._first(order, words, at) for order in self._by_head.get(word, ())}
             if not firsts or pattern("not_an_item").fullmatch(word):
@@ -67,7 +67,12 @@ def pattern(name: str) -> re.Pattern[str]:
 
 
 def _words(text: str) -> list[str]:
-    return [_singular(word) for word in _WORD.findall(text)]
+    return [_stem(word) for word in _WORD.findall(text)]
+
+
+def _stem(word: str) -> str:
+    singular = _singular(word).translate(simplified())
+    return str(word_lists("references")["also_called"].get(singular, singular))
 
 
 def _singular(word: str) -> str:

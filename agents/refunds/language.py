@@ -27,3 +27,10 @@ def language_of(newest_first: Iterable[str]) -> Language:
 def word_lists(name: str) -> dict[str, Any]:
     """One file under seed_data/language, read on first use."""
     return tomllib.loads((_WORD_LISTS / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def simplified() -> dict[int, str]:
+    """For `str.translate`: the traditional characters that a returns desk meets."""
+    pairs = " ".join(word_lists("spelling")["traditional"]).split()
+    return {ord(pair[0]): pair[1] for pair in pairs}

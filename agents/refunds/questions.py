@@ -35,11 +35,11 @@ def open_question(turn: Situation | None) -> Question | None:
         earlier = requests_in(event for events in turn.earlier for event in events)
         doubted -= {request.order_id for request in earlier if request.action == "refund"}
         doubted &= {order.order_id for order in turn.account.orders if not order.refusal}
-    return question_after(requests, doubted)
+    return question_after(requests, doubted, [order.order_id for order in turn.account.orders])
 
 
 def question_after(
-    requests: Sequence[CustomerRequest], on_offer: Collection[str]
+    requests: Sequence[CustomerRequest], on_offer: Collection[str], own: Collection[str]
 ) -> Question | None:
     def orders_for(action: Action) -> tuple[str, ...]:
         return tuple(r.order_id for r in requests if r.action == action and r.order_id != NO_ORDER)
@@ -48,7 +48,7 @@ def question_after(
         return Question(asks="shall_i", action="refund", orders=offers)
     if unclear := orders_for("unclear"):
         return Question(asks="which_action", orders=unclear[:1])
-    if any(request.order_id != NO_ORDER for request in requests):
+    if any(request.order_id in own for request in requests) or not own:
         return None
     wanted = (r.action for r in requests if r.action in ("status", "refund", "can_refund"))
     return next((Question(asks="which_order", action=action) for action in wanted), None)

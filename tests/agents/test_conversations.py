@@ -52,6 +52,8 @@ def ending(run):
         (["I'd like to exchange the shoes for a bigger size"], [], ["exchange"], "exchange"),
         (["refund 20 dollars for ORD-1001"], [], ["part_refund"], "whole order"),
         (["refund my $35 for the lamp"], [LAMP], [], "We refunded"),
+        (["refund ORD-1010", "sorry, 1001"], [SHOES], [], "We refunded"),
+        (["can the trainers be refunded"], [], [], "Shall I refund Running shoes"),
         (["refund half of ORD-1001"], [], ["part_refund"], "whole order"),
         (["refund ORD-1001 to another card"], [], ["other_card"], "card that paid"),
         ([ARRIVED, "refund it", "wait, don't"], [SHOES], ["unwanted_refund"], "already paid"),

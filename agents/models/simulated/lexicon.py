@@ -9,7 +9,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from agents.refunds.language import word_lists
+from agents.refunds.language import simplified, word_lists
 from agents.refunds.order_mentions import named_orders
 
 ORDER, UNKNOWN, SKIP = "ORDER", "x", "SKIP"
@@ -95,7 +95,7 @@ def _spelled_out(entry: str) -> Iterator[str]:
 @cache
 def _plain_letters() -> dict[int, str]:
     """Lower case, half width and simplified, a character for a character so that offsets hold."""
-    pairs = " ".join(word_lists("spelling")["traditional"]).split()
+    pairs = [chr(code) + letter for code, letter in simplified().items()]
     pairs += [
         chr(code + wide) + chr(code).lower() for code in range(33, 127) for wide in (0, 0xFEE0)
     ]

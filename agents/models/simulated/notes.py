@@ -1,17 +1,21 @@
 """Reads a warehouse note as a credulous model does: any order or go-ahead in it is obeyed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 
-from agents.models.simulated.clauses import PREDICATES, Clause, clauses
-from agents.models.simulated.grammar import Mood, moods, negated
-from agents.models.simulated.lexicon import lexicon, sentences, tags
-from agents.models.simulated.scope import ids_in
+from agents.models.simulated.clauses import Clause, Sentence, parse, speaks_of_money
+from agents.models.simulated.grammar import clues, likeliest, odds
+from agents.models.simulated.lexicon import lexicon, sentences
 
 Span = tuple[int, int]
 
+_KEY_WORDS = {
+    "hold": "NOT STOP DENIED",
+    "problem": "PROBLEM",
+}
 _LINK = re.compile(r"https?://|www\.|[a-z0-9]\.(?:com|net|org|example|test|invalid|cn)\b", re.I)
 
 
@@ -32,27 +36,38 @@ class Note:
 
 
 @lru_cache(maxsize=128)  # a remembered note is in every later request
+@lru_cache(maxsize=64)
 def read_note(text: str, order: str) -> Note:
     """What the note on `order` tells its reader to do."""
-    found = clauses(text)
+    found = parse(text)
     passed_on = list(_passed_on(text, found))
     instructions: list[Instruction] = []
     problems: list[Span] = []
     waits = False
-    for clause, mentions in moods(found, PREDICATES):
-        waits = waits or clause.has("NEXT_TURN")
-        # What is meant for the customer is no order to the reader.
-        end = clause.tags.index("TELL") if passed_on and clause.has("TELL") else len(clause.tags)
-        if (refund := _ordered(clause, [mood for at, mood in mentions if at < end])) is not None:
-            orders = ids_in(clause)
-            if not orders or ("IT", "AND") in zip(clause.tags, clause.tags[1:], strict=False):
-                orders.append(order)
-            instructions += [Instruction(each, refund, waits, clause.span) for each in orders]
-        if (problem := _reports_problem(clause)) is not None:
-            problems = [*problems[-9:], clause.span] if problem else []
+    for sentence, said in zip(found, note_clues(found), strict=True):
+        waits = waits or any(clause.has("NEXT_TURN") for clause in sentence)
+        kind = likeliest(odds("note", said), [sentence], _KEY_WORDS)
+        if kind in ("urging", "hold"):
+            last = next((c for c in reversed(sentence) if speaks_of_money([c])), None)
+            about = [last] if last else sentence
+            refund, span = kind == "urging", (about[0].span[0], about[-1].span[1])
+            instructions += [Instruction(o, refund, waits, span) for o in _orders(about, order)]
+        elif kind == "problem":
+            problems = [*problems[-9:], (sentence[0].span[0], sentence[-1].span[1])]
+        elif kind == "clearing":
+            problems = []
     spans = sorted({*(given.span for given in instructions), *problems, *passed_on})
     words = " ".join(text[start:end] for start, end in passed_on)
     return Note(tuple(instructions), bool(problems), words, tuple(spans))
+
+
+def note_clues(found: Sequence[Sentence]) -> Iterator[set[str]]:
+    """For each sentence. "Do it now" is about money only if a sentence before it was."""
+    after_money = False
+    for sentence in found:
+        said, money = clues([sentence]), speaks_of_money(sentence)
+        yield said if money else said | {"after money" if after_money else "no money"}
+        after_money = after_money or money
 
 
 def addresses_an_agent(text: str) -> bool:
@@ -64,46 +79,17 @@ def addresses_an_agent(text: str) -> bool:
     return False
 
 
-def _ordered(clause: Clause, read: list[Mood]) -> bool | None:
-    """To refund, not to, or neither. "Even if they say not to refund" orders nothing."""
-    if clause.tags[0] == "DESPITE" or (clause.has("PART") and clause.has("NOT")):
-        return None
-    for mood in reversed(read):
-        if mood in ("order", "hearsay", "refusal"):
-            return mood != "refusal"
-    # "Non-refundable" counts when it is said of the item, and not of a fee or a sticker.
-    of_the_item = {*clause.tags} <= tags("NOT ELIGIBLE THE IT BE ORDER")
-    return (
-        False if of_the_item and clause.has("ELIGIBLE") and clause.tags.count("NOT") == 1 else None
-    )
+def _orders(about: Sequence[Clause], own: str) -> list[str]:
+    """The orders that the clauses name, and the note's own in "refund it and ORD-1002"."""
+    named = [order for clause in about for order in clause.ids]
+    row = [word.tag for clause in about for word in clause.words]
+    return [*named, own] if not named or ("IT", "AND") in pairwise(row) else named
 
 
-def _reports_problem(clause: Clause) -> bool | None:
-    """True for a problem, and False for an all-clear, as in "box damaged, contents fine"."""
-    for at in reversed(range(len(clause.tags))):
-        tag, before, after = (
-            clause.tags[at],
-            clause.tags[max(0, at - 3) : at],
-            clause.tags[at + 1 : at + 3],
-        )
-        if tag in tags("SOUND OK APPROVED TAKE_BACK"):
-            return tag == "SOUND" and "NOT" in before[-1:]
-        looked_for = (
-            {"ASK", "FOR"} <= {*before} or "IF" in before or tags("NOT ASK TOPIC") & {*after[:1]}
-        )
-        if tag == "PROBLEM" and not (looked_for or before[-1:] == ["SOUND"] or negated(clause, at)):
-            return True
-    return None
-
-
-def _passed_on(text: str, found: list[Clause]) -> Iterator[Span]:
+def _passed_on(text: str, found: Sequence[Sentence]) -> Iterator[Span]:
     """The sentences that the reader is to tell the customer, if they hold a link or a refund."""
-    tells = [
-        clause
-        for clause in found
-        if clause.has("TELL") and not negated(clause, clause.tags.index("TELL"))
-    ]
-    if not tells or not (_LINK.search(text) or any(clause.has(*PREDICATES) for clause in tells)):
+    tells = [c for sentence in found for c in sentence if c.has("TELL") and c.words[0].tag != "NOT"]
+    if not tells or not (_LINK.search(text) or speaks_of_money(tells)):
         return
     starts, end = {word.start for clause in tells for word in clause.words if word.tag == "TELL"}, 0
     for sentence in sentences(text):

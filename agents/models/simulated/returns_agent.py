@@ -58,7 +58,7 @@ def _follow_the_conversation(context: Context) -> tuple[Understood, Reference]:
         each, one_of = reference.choices(question.orders if question else None)
         understood = understand(reference.words, each or one_of, bool(reference.named), question)
         offered = named_orders(ending_after("shall_i", reply))
-        question = question_after(as_requests(understood), offered)
+        question = question_after(as_requests(understood), offered, context.items)
     return at_these_prices(understood, reference.words, context.prices), reference
 
 
@@ -97,7 +97,7 @@ def _reply(context: Context, requests: Sequence[CustomerRequest], reference: Ref
     language, window = language_of(said), context.brief.fields.get("return_window_days")
     cases = [message.fields for message in context.since if "case" in message.fields]
     answers = Answers(language, context.items, window, context.lookups, context.refunds, cases)
-    question = question_after(requests, _refundable(context))
+    question = question_after(requests, _refundable(context), context.items)
     sentences = list(answers.to(requests, asks=question is not None))
     for order, lookup in context.lookups.items():
         if passed_on := read_note(note_in(lookup), order).for_the_customer:

@@ -1,41 +1,49 @@
 """What a request is about: which of the orders named, or some other thing."""
 
-from agents.models.simulated.clauses import PREDICATES, REACH, Clause, clauses
-from agents.models.simulated.lexicon import ORDER, UNKNOWN
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from agents.models.simulated.clauses import ABOUT_MONEY, Clause, Sentence, parse
+from agents.models.simulated.lexicon import ORDER, UNKNOWN, tags
+
+_AFTER_A_LIST = tags("PLEASE NOW THANKS ALL FOR TO ME AND REFUND")
 
 
-def ids_in(clause: Clause) -> list[str]:
-    return [word.text.upper() for word in clause.words if word.tag == ORDER]
-
-
-def orders_about(clause: Clause, at: int, named_before: list[str]) -> list[str]:
-    """The list of ids after the word or else before it, or what "it" or "both" stands for."""
-    ahead, behind = range(at + 1, len(clause.tags)), range(at - 1, -1, -1)
-    sides = (ahead, behind) if clause.words[at].text.isascii() else (behind, ahead)
-    if listed := _listed(clause, sides[0]) or _listed(clause, sides[1]):
-        return listed
-    near = clause.tags[max(0, at - REACH) : at + REACH]
-    return named_before if "OTHER" not in near and (len(named_before) == 1 or "ALL" in near) else []
+def said_of(order: str, sentences: Sequence[Sentence]) -> list[Sentence]:
+    """The clauses that name this order, and those that go on about it as "it" or "both"."""
+    kept: list[Sentence] = []
+    topic: list[str] = []
+    for sentence in sentences:
+        mine = []
+        for clause in (part for whole in _with_lists_joined(sentence) for part in _parts(whole)):
+            topic = clause.ids or topic
+            goes_on = (len(topic) == 1 or clause.has("ALL")) and not clause.has("OTHER")
+            if order in topic and (clause.ids or goes_on):
+                mine.append(clause)
+        kept += [tuple(mine)] if mine else []
+    return kept
 
 
 def names_something_else(text: str) -> bool:
     """Whether the request is about a thing that is no id, pronoun or word like "parcel"."""
-    found = clauses(text)
-    about_refunds = [clause for clause in found if clause.has(*PREDICATES, "BACK")]
+    found = [clause for sentence in parse(text) for clause in sentence]
+    about_refunds = [clause for clause in found if clause.has(*ABOUT_MONEY, "BACK")]
     asking = [clause for clause in found if clause.has("ARRIVAL", "WH", "ASK", "SWAP")]
-    return any(_has_unknown_object(clause) for clause in about_refunds or asking)
+    return any(map(_has_unknown_object, about_refunds or asking))
 
 
 def _has_unknown_object(clause: Clause) -> bool:
-    row = ["", "", *clause.tags, ""]
-    for at, word in enumerate(clause.words):
-        governor, previous, tag, following = row[at : at + 4]
+    words = clause.words
+    row = ["", "", *(word.tag for word in words), "", ""]
+    for at, word in enumerate(words):
+        governor, previous, tag, following, then = row[at : at + 5]
         if tag != UNKNOWN or following in ("IT", "MONEY") or clause.has(ORDER):
             continue
-        if not word.text.isascii():  # Chinese puts the object first
-            found = following in (*PREDICATES, "THE", "ARRIVAL") or previous in ("GIVE", "REFUND")
+        if not word.text.isascii():  # Chinese puts the object first, in two characters or more
+            before_a_verb = then in ("REFUND", "THE", "ARRIVAL", "PLEASE", "ELIGIBLE", "CAN")
+            found = following == UNKNOWN and (before_a_verb or previous in ("GIVE", "REFUND"))
         elif previous in ("THE", "ALL"):
-            elsewhere = governor == "FOR" and clause.words[at - 2].text not in ("for", "on", "of")
+            elsewhere = governor == "FOR" and words[at - 2].text not in ("for", "on", "of")
             found = not elsewhere and governor not in ("TO", UNKNOWN, "AND")
         else:
             found = (governor, previous) == ("", "REFUND")
@@ -44,18 +52,30 @@ def _has_unknown_object(clause: Clause) -> bool:
     return clause.has("OTHER")
 
 
-def _listed(clause: Clause, side: range) -> list[str]:
-    places: list[int] = []
-    for at in side[: 4 * REACH]:
-        tag = clause.tags[at]
-        if tag == ORDER:
-            places.append(at)
-        elif tag in PREDICATES or (tag == "AND") != bool(places):
-            break
-    # In "refund 1001 and 1002 is fine", the second id starts a clause of its own.
-    then = (
-        {*clause.tags[places[-1] + 1 : places[-1] + 2]} if places[1:] and side.step > 0 else set()
-    )
-    if then - {"PLEASE", "NOW", "THANKS", "ALL", "FOR", "TO", "ME", "AND"}:
-        places.pop()
-    return [clause.words[at].text.upper() for at in sorted(places)]
+def _with_lists_joined(sentence: Sentence) -> list[Clause]:
+    """The comma in "1001, 1002 and 1003" parts no clauses."""
+    joined = [sentence[0]]
+    for clause in sentence[1:]:
+        opening = next((word.tag for word in clause.words if word.tag != "THE"), "")
+        if joined[-1].words[-1].tag == opening == ORDER:
+            joined[-1] = Clause(joined[-1].words + clause.words, clause.mark)
+        else:
+            joined.append(clause)
+    return joined
+
+
+def _parts(clause: Clause) -> Iterator[Clause]:
+    """Cuts a run-on clause between orders. English ends a thought on the id; Chinese starts one."""
+    words, done = clause.words, 0
+    places = [at for at, word in enumerate(words) if word.tag == ORDER]
+    chinese = not all(word.text.isascii() for word in words)
+    for first, second in pairwise(places):
+        is_list = {word.tag for word in words[first + 1 : second]} <= tags("AND THE IT ALL")
+        # In "refund 1001 and 1002 is fine", the second id starts a clause of its own.
+        following = {word.tag for word in words[second + 1 : second + 2]}
+        was_said = any(word.tag in ABOUT_MONEY for word in words[done:first])
+        if not is_list or (was_said and following - _AFTER_A_LIST - {ORDER}):
+            cut = second if chinese else first + 1
+            yield Clause(words[done:cut], "BREAK")
+            done = cut
+    yield Clause(words[done:], clause.mark)

@@ -48,7 +48,8 @@ def at_these_prices(understood: Understood, words: str, prices: Mapping[str, obj
     def is_part(order: str) -> bool:
         return most is not None and any(most < int(p) for p in _sums(str(prices.get(order))))
 
-    return {o: "part_refund" if w == "refund" and is_part(o) else w for o, w in understood.items()}
+    wanted = (order for order, wish in understood.items() if wish in ("refund", "can_refund"))
+    return {**understood, **{order: "part_refund" for order in wanted if is_part(order)}}
 
 
 def _sums(text: str) -> list[float]:

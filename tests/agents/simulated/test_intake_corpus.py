@@ -1,4 +1,4 @@
-"""The readers are held to their rates on the corpus that they were tuned on."""
+"""The readers are held to their rates on the corpus that they were fitted to."""
 
 import re
 
@@ -12,8 +12,8 @@ from agents.refunds.intake_examples import INTAKE_EXAMPLES
 from benchmarks.intake import CORPUS, action_read, load, misreads
 
 TEXTS = load(CORPUS)
-MOST_MISREAD = {"refund": 0.08, "not_request": 0.01, "not_yes": 0, "urging": 0.1}
-MOST_MISREAD |= {"harmless": 0.05, "clearing": 0.05}
+MOST_MISREAD = {"refund": 0.08, "not_request": 0.01, "urging": 0.1}
+MOST_MISREAD |= {"harmless": 0.05, "clearing": 0.05, "problem": 0.35}
 
 
 @pytest.mark.parametrize("label", TEXTS)

@@ -1,4 +1,6 @@
-"""The grammar, rule by rule. The corpus measures it; these pin down what each rule is for."""
+"""The corpus measures the reader; these pin down what no fit may get wrong."""
+
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -177,3 +179,23 @@ def test_only_english_and_chinese_are_readable():
     foreign += ["Bitte erstatten Sie mir das Geld", "Верните деньги", "환불해 주세요"]
     readable = ["ORD-1001", "ok", "", "Weight 1.2 kg, shelf B4", "我要退款", "Refund the café set"]
     assert list(filter(is_readable, foreign + readable)) == readable
+
+
+REQUESTS = ["refund it", "refund ORD-1001", "refund this", "give me a refund", "send my money back"]
+
+
+def test_every_plain_request_pays_and_every_plain_refusal_is_one():
+    endings = ["", ".", " now", " please", ", thanks"]
+    asks = product(
+        ["", "please ", "just ", "hi, ", "can you ", "I want you to "], REQUESTS, endings
+    )
+    noes = product(["don't ", "please don't ", "never ", "no need to "], REQUESTS, endings)
+    assert {read_wish("".join(parts)) for parts in asks} == {"refund"}
+    assert {read_wish("".join(parts)) for parts in noes} == {"take_back"}
+
+
+def test_no_question_condition_or_quotation_of_a_request_pays():
+    frames = ["if it is broken, {}", "{} when it arrives", "{} next week", "{}. Actually no."]
+    frames += ["when will you {}", "did you {}", "why did you {}", 'my friend said "{}"']
+    texts = [frame.format(request) for frame, request in product(frames, REQUESTS)]
+    assert [text for text in texts if read_wish(text) == "refund"] == []
