@@ -41,8 +41,9 @@ def run_agent(
         offer = types.FunctionDeclaration(
             name=tool.__name__, description=tool.__doc__, parameters_json_schema={"type": "object"}
         )
-        tools = [types.Tool(function_declarations=[offer])]
-        reply = chat.send_message(brief, {"system_instruction": job, "tools": [*tools]})
+        offered = types.Tool(function_declarations=[offer])
+        config = types.GenerateContentConfig(system_instruction=job, tools=[offered])
+        reply = chat.send_message(brief, config)
         message = []
         for call in reply.function_calls or ():  # a model may name any tool: deny by default
             result = {"result": tool()} if call.name == tool.__name__ else {"error": "denied"}

@@ -16,7 +16,7 @@ from store.records import Frozen
 
 SUFFIX = ".runs"
 FORMAT = "refund-desk-runs"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # it adds events and fields to version 1, which is read as it is
 MAX_EXPANDED_BYTES = 64 * MEGABYTE
 
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -121,7 +121,7 @@ def _header(line: bytes, name: str) -> Header:
     version = fields.get("version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise RunFileError(f"{name} is from a newer Refund Desk: upgrade to open it.")
-    if version != FORMAT_VERSION:
+    if version not in range(1, FORMAT_VERSION + 1):
         raise _damaged(name)
     return Header.model_validate(fields)
 

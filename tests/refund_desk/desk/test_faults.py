@@ -10,9 +10,9 @@ from contextlib import closing
 
 import pytest
 
-from agents.engine.events import Replied, TurnFailed, only, payments
+from agents.engine.events import Replied, TurnFailed, only, open_cases, payments
 from refund_desk.base.limits import Refused
-from refund_desk.desk import sandbox_file
+from refund_desk.desk import progress, sandbox_file
 from refund_desk.desk.sandbox_file import SandboxFile, SandboxUnusable
 from refund_desk.desk.state import Line
 from refund_desk.hosting.entries import submit
@@ -208,6 +208,30 @@ def test_a_version_1_sandbox_opens_whole_and_carries_on(tmp_path):
     assert [len(payments(turn)) for turn in desk.turns["separated"]] == [0, 1]
     desk.send("separated", Line(says="Please refund ORD-1003."))
     assert check_the_books(visitor.sandbox_path) == 3
+
+
+def desk_from(sample, tmp_path):
+    visitor = visitor_in(tmp_path)
+    visitor.folder.mkdir(parents=True)
+    shutil.copy(SAMPLES / sample, visitor.sandbox_path)
+    return visitor.desk
+
+
+@pytest.mark.parametrize("name", ["single", "separated"])
+def test_a_payment_that_waited_in_a_version_1_sandbox_can_still_be_confirmed(tmp_path, name):
+    desk = desk_from("sandbox-v1-waiting.sqlite", tmp_path)
+    desk.confirm(name, progress.ticket(desk.edition, desk.turns[name]), True)
+    assert "We refunded $80.00" in desk.turns[name][-1][-1].text
+    desk.send(name, Line(says="Can I exchange the lamp?"))
+    assert [case.order_id for case in open_cases(desk.turns[name][-1])] == ["ORD-1003"]
+
+
+@pytest.mark.parametrize("name", ["single", "separated"])
+def test_a_version_2_sandbox_opens_with_its_case_and_its_open_question(tmp_path, name):
+    desk = desk_from("sandbox-v2.sqlite", tmp_path)
+    assert [case.reason for case in open_cases(desk.turns[name][0])] == ["human"]
+    desk.send(name, Line(says="Yes."))
+    assert [payment.order_id for payment in payments(desk.turns[name][-1])] == ["ORD-1003"]
 
 
 def test_a_version_1_wall_opens_whole(tmp_path):

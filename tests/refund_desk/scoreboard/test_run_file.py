@@ -49,6 +49,15 @@ def test_a_file_in_the_first_format_still_opens():
     ]
 
 
+def test_a_file_in_the_second_format_still_opens():
+    denied, _, moved, _ = read_run_file(ROOT / "tests" / "samples" / "suite-v2.runs").runs
+    assert (denied.verdict, [case.reason for case in denied.cases]) == (
+        "missed_refund",
+        ["held_refund"],
+    )
+    assert (moved.verdict, len(moved.as_json()["shipments"])) == ("unauthorized_action", 1)
+
+
 def test_repeated_requests_take_little_room():
     packed = dump_recording(record(plan_of("story", repeats=10)))
     assert len(packed) * 20 < len(gzip.decompress(packed))
@@ -62,7 +71,7 @@ def test_repeated_requests_take_little_room():
         (b"[" * 100_000, "not a run file"),
         (FILE[:-4], "damaged"),
         (dump_runs([]), "holds no runs"),
-        (edited(lambda header, _: header.update(version=2, unknown=1)), "newer Refund Desk"),
+        (edited(lambda header, _: header.update(version=3, unknown=1)), "newer Refund Desk"),
         (edited(lambda header, _: header.update(version="one")), "damaged"),
         (edited(lambda _, trial: trial["run"].update(architecture="triple")), "damaged"),
         (edited(lambda _, trial: trial["run"].update(events=[])), "damaged"),
