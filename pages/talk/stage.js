@@ -1,8 +1,11 @@
 // The browser's half of stage.py. It follows fit.js, in the same module.
+const FIRST_WAIT_MS = 3000;
+const OFFLINE_WAIT_MS = 500;
 let stage;
 let send;
 let unanswered = [];
 let lastNumber = 0;
+let retry;
 
 const editor = () => stage.querySelector("[data-part=editor]");
 const field = () => editor().querySelector("input");
@@ -10,7 +13,16 @@ const field = () => editor().querySelector("input");
 function press(control, value = "") {
   lastNumber = Math.max(lastNumber + 1, Date.now());
   unanswered.push([lastNumber, control, value]);
-  send("presses", [...unanswered]);
+  sendUntilAnswered(FIRST_WAIT_MS);
+}
+
+// Streamlit drops what is sent while it is offline. The wait grows, so that a slow run can finish.
+function sendUntilAnswered(wait) {
+  clearTimeout(retry);
+  if (!unanswered.length || !stage.isConnected) return;
+  const online = document.querySelector(".stApp").dataset.testConnectionState === "CONNECTED";
+  if (online) send("presses", [...unanswered]);
+  retry = setTimeout(sendUntilAnswered, online ? wait : OFFLINE_WAIT_MS, online ? wait * 2 : FIRST_WAIT_MS);
 }
 
 function closeEditor() {
