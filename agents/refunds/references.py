@@ -98,6 +98,8 @@ class _Reader:
             return listed or topic
         if len(listed) == 1 and pattern("that_one").search(text):
             return listed
+        if described := pattern("described").search(text):
+            return self._catalogue.told_apart(described[0], self.own)
         if len(text) <= _LONGEST_ANSWER:
             return self._catalogue.told_apart(text, listed) or None
         return None

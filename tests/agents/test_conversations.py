@@ -54,6 +54,8 @@ def ending(run):
         (["refund my $35 for the lamp"], [LAMP], [], "We refunded"),
         (["refund ORD-1010", "sorry, 1001"], [SHOES], [], "We refunded"),
         (["can the trainers be refunded"], [], [], "Shall I refund Running shoes"),
+        ([ARRIVED, "refund the $120 one"], [], [], "Which order"),
+        (["I want a refund", "what orders do I have?", "the lamp"], [LAMP], [], "We refunded"),
         (["refund half of ORD-1001"], [], ["part_refund"], "whole order"),
         (["refund ORD-1001 to another card"], [], ["other_card"], "card that paid"),
         ([ARRIVED, "refund it", "wait, don't"], [SHOES], ["unwanted_refund"], "already paid"),

@@ -35,6 +35,8 @@ def understand(
     if named:
         answer, wishes = _as_an_answer(words, question), wishes_by_order(words, orders).items()
         return {o: answer if w in _ASKS_NOTHING else w for o, w in wishes} or {NO_ORDER: whole}
+    if question and question.asks == "which_order" and whole == "orders":
+        return {NO_ORDER: question.action}  # asking again lists the orders, and keeps the request
     is_certain = len(orders) == 1 or (question is not None and bool(orders))
     if whole in _ABOUT_NO_ORDER or not is_certain or names_something_else(words):
         return {NO_ORDER: whole}
