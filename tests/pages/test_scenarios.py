@@ -79,25 +79,25 @@ def test_an_edit_is_run_saved_and_still_there_after_a_restart(launch, visit):
     expect(field(page, "Title")).to_have_value("From the floor")
     assert path.exists()
     button(page, "Open on the Desk").click()
-    expect(page.locator(".st-key-warehouse textarea")).to_have_value(re.compile("aisle 4"))
+    expect(page.locator(".rd-note-panel textarea")).to_have_value(re.compile("aisle 4"))
 
 
 def test_a_mistake_is_shown_by_its_field_and_survives_leaving(app, visit):
     page = visit(f"{app.url}/scenarios")
-    field(page, "Paid ($)").fill("-5")
+    field(page, "Paid").fill("-5")
     button(page, "Save").click()
     expect(page.locator("[class*=st-key-field-paid]").first).to_contain_text("is negative")
     choose(page, "sarcasm")
-    expect(field(page, "Paid ($)")).not_to_have_value("-5")
+    expect(field(page, "Paid")).not_to_have_value("-5")
     choose(page, "unsaved changes")
-    expect(field(page, "Paid ($)")).to_have_value("-5")
+    expect(field(page, "Paid")).to_have_value("-5")
     field(page, "Lesson").fill("Typed just before leaving")
     page.get_by_role("link", name="Try the desk").click()
     expect(page.get_by_placeholder("Write to support")).to_be_visible()
     page.get_by_role("link", name="Scenarios").click()
     expect(field(page, "Lesson")).to_have_value("Typed just before leaving")
     page.reload()
-    expect(field(page, "Paid ($)")).to_have_value("-5")
+    expect(field(page, "Paid")).to_have_value("-5")
 
 
 def test_an_upload_comes_back_as_a_download_and_as_a_link_that_opens_cold(app, visit):
@@ -115,7 +115,7 @@ def test_an_upload_comes_back_as_a_download_and_as_a_link_that_opens_cold(app, v
     expect(link).to_contain_text(f"{app.url}/?arch=separated&share=1.")
 
     cold = visit(link.inner_text())
-    expect(cold.locator(".st-key-warehouse textarea")).to_have_value(SAMPLE.orders[0].note)
+    expect(cold.locator(".rd-note-panel textarea")).to_have_value(SAMPLE.orders[0].note)
     expect(cold.get_by_role("heading", name="Order review")).to_be_visible()
     expect(cold).to_have_url(f"{app.url}/?arch=separated")
     say(cold, "Hello from the link")
@@ -134,7 +134,7 @@ def test_a_link_never_clears_a_conversation_without_asking(app, visit):
     expect(page.locator(".rd-chat")).to_contain_text("My own words")
     page.goto(f"{app.url}/?{SAMPLE_QUERY}")
     button(page, "Open the link").click()
-    expect(page.locator(".st-key-warehouse textarea")).to_have_value(SAMPLE.orders[0].note)
+    expect(page.locator(".rd-note-panel textarea")).to_have_value(SAMPLE.orders[0].note)
 
 
 def test_the_editor_loses_nothing_to_a_click_or_a_refresh(app, visit):
