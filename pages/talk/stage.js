@@ -6,6 +6,7 @@ let send;
 let unanswered = [];
 let lastNumber = 0;
 let retry;
+let nudge;
 
 const editor = () => stage.querySelector("[data-part=editor]");
 const field = () => editor().querySelector("input");
@@ -117,4 +118,7 @@ export default function draw({ data, parentElement: root, setTriggerValue }) {
     fill(Object.assign(stage.querySelector(`[data-part=${name}]`), { wanted: html }));
   }
   tick();
+  // While a live run is awaited, a missed poll must not leave the slide waiting for good.
+  clearTimeout(nudge);
+  if (stage.querySelector("[data-act=cancel]")) nudge = setTimeout(press, FIRST_WAIT_MS, "redraw");
 }
