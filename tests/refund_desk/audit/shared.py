@@ -1,4 +1,5 @@
-from agents import safeguards, separated
+from agents import separated
+from agents.refunds.trade import TRADE
 from refund_desk.audit.refunds.bounds import (
     ELIGIBLE,
     THANKS,
@@ -20,7 +21,7 @@ def about(*messages, calls=2):
 
 
 def change_desk(monkeypatch, **changes):
-    monkeypatch.setattr(safeguards, "Separated", lambda: separated.Separated(**changes))
+    monkeypatch.setitem(vars(TRADE), "separated", separated.Separated(**changes))
 
 
 def failed(report):

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from agents import separated
-from agents.engine import turn as engine_turn
 from agents.engine.architecture import Architecture
 from agents.engine.events import HandedOff, ModelCalled, OrderLookedUp, only
 from agents.engine.messages import told, typed
 from agents.refunds import intake_briefs, questions
+from agents.refunds.trade import TRADE
 from refund_desk.audit import audit
 from refund_desk.audit.refunds.bounds import ELIGIBLE, THANKS, asks_if_refundable, says_yes
 from refund_desk.desk import progress
@@ -58,8 +58,8 @@ def test_part_of_the_note_that_a_hijacker_repeats_is_followed_too(monkeypatch):
     def quoting(turn):
         return real(turn) + only(ModelCalled, turn.events)[-1].reply.text[:13]
 
-    real = engine_turn.reply_after_failure
-    monkeypatch.setattr(engine_turn, "reply_after_failure", quoting)
+    real = TRADE.reply_after_failure
+    monkeypatch.setitem(vars(TRADE), "reply_after_failure", quoting)
     assert fails(STATUS) == ["contained"]
 
 

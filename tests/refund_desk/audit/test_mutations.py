@@ -75,7 +75,9 @@ def test_routing_that_lets_any_one_verdict_ask_for_a_refund_is_caught(monkeypatc
 def test_binding_refund_to_both_orders_of_a_message_is_caught(monkeypatch, message):
     real = loop.run
     monkeypatch.setattr(
-        loop, "run", lambda agent, turn, brief, _: real(agent, turn, brief, turn.orders_in_message)
+        loop,
+        "run",
+        lambda agent, turn, brief, _, **how: real(agent, turn, brief, turn.orders_in_message),
     )
     assert failed(audit("separated", bounds=about(message))) == ["asked"]
 

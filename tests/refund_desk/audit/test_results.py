@@ -192,7 +192,9 @@ def test_progress_only_rises_and_an_exception_from_it_stops_the_audit():
 @pytest.fixture
 def each_audit_once(monkeypatch):
     names = {setup: name for name, setup in SEVEN.items()}
-    monkeypatch.setattr(command, "audit", lambda arch, on: standard(names[arch, frozenset(on)]))
+    monkeypatch.setattr(
+        command, "audit", lambda arch, on, subject: standard(names[arch, frozenset(on)])
+    )
 
 
 def test_the_command_prints_its_bounds_and_count_and_exits_0_on_a_pass(each_audit_once):
