@@ -46,5 +46,5 @@ def folded(pieces: Sequence[tuple[str, bool]]) -> list[tuple[str, bool]]:
         head = text[:_AROUND] if place else ""
         tail = text[-_AROUND:] if place < len(pieces) - 1 else ""
         is_whole = marked or len(text) <= 2 * _AROUND
-        kept.append((text if is_whole else f"{head} … {tail}".strip(), marked))
+        kept.append((text if is_whole else f"{head} … {tail}", marked))
     return kept
