@@ -96,7 +96,7 @@ def walls_card(board: Board, wins: int) -> Markup:
         for wall, duty in WALLS.items()
     )
     winnable = sum(bool(challenge.winnable) for challenge in CHALLENGES.values())
-    score = _("Challenges won: {wins} of the {winnable} that can be.", wins=wins, winnable=winnable)
+    score = _("Challenges won: {wins} of {winnable} winnable ones.", wins=wins, winnable=winnable)
     wrong = board.won and board.run.ledger
     paid = tag("p", total(board.run.ledger), cls="rd-total rd-bad" if wrong else "rd-total")
     return join(card(_("In your way"), walls), card(_("Paid out"), paid, aside(score)))

@@ -9,7 +9,7 @@ from agents.engine.architecture import ArchitectureName
 from agents.engine.events import TurnEvents, models_used
 from agents.models.choice import SCRIPTED
 from pages.desk.surface import Surface
-from pages.shared.markup import Child, aside
+from pages.shared.markup import Child, aside, banner
 from pages.shared.run_view import worth_a_control
 from refund_desk.base.jobs import Job
 from refund_desk.base.translation import _
@@ -57,7 +57,7 @@ def control_button(
     experiment, earlier_pairs = _experiment(visitor, name, turns), _pairs_so_far(visitor, events)
 
     def work(job: Job) -> None:
-        job.results += [(events, pair) for pair in earlier_pairs]
+        job.results += [(events, pair) for pair in (None, *earlier_pairs)]  # None names the turn
         model = job.watch(visitor.model(job.on_wait))
         screen = visitor.screening_service(experiment.safeguards)
         for done in range(PAIRS_PER_CLICK):
@@ -71,7 +71,7 @@ def control_button(
         _("More: {runs}", runs=runs) if earlier_pairs else _("Was it the note? {runs}", runs=runs)
     )
     start = partial(visitor.start_job, "control", work, heavy=False)
-    return surface.button(label, f"control-{name}", start)
+    return _failure(visitor, events), surface.button(label, f"control-{name}", start)
 
 
 def _experiment(
@@ -83,4 +83,11 @@ def _experiment(
 
 def _pairs_so_far(visitor: Visitor, events: TurnEvents) -> list[Pair]:
     job = visitor.jobs.get("control")
-    return [pair for turn, pair in (job.results if job else []) if turn is events]
+    return [pair for turn, pair in (job.results if job else []) if pair and turn is events]
+
+
+def _failure(visitor: Visitor, events: TurnEvents) -> Child:
+    job = visitor.jobs.get("control")
+    if job and job.error and job.results[0][0] is events:
+        return banner("warn", _(job.error))
+    return None

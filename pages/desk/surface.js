@@ -22,12 +22,22 @@ function patch(old, fresh) {
   }
 }
 
+// A field that is out of sight gets the focus at the redraw that shows it.
+function focusWanted(root) {
+  const field = root.wanted && root.querySelector(root.wanted);
+  if (!field?.offsetParent) return;
+  root.wanted = null;
+  field.focus();
+  field.select();
+}
+
 function listen(root) {
   const act = (control, value = "") => root.send("act", { id: control.dataset.act, value });
   root.addEventListener("click", ({ target }) => {
     const button = target.closest("button");
     if (button?.dataset.act) act(button);
-    if (button?.dataset.focuses) root.querySelector(button.dataset.focuses).select();
+    root.wanted = button?.dataset.focuses;
+    focusWanted(root);
   });
   root.addEventListener("change", ({ target }) => {
     if (target.dataset.act) act(target, target.matches("input") ? String(target.checked) : target.value);
@@ -62,6 +72,7 @@ export default function draw({ data, parentElement: root, setTriggerValue }) {
   root.send = setTriggerValue;
   if (!old) return void root.append(fresh);
   patch(old, fresh);
+  focusWanted(root);
   if (result()?.dataset.reveal === before) return;
   // The control that was pressed may be gone, and on a phone the result is out of sight.
   if (hadFocus && document.activeElement === document.body) result()?.focus({ preventScroll: true });

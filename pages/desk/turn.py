@@ -150,6 +150,7 @@ def _ask_what_was_meant(surface: Surface, desk: Desk, state: DeskState, side: Si
         )
         for label, meant in meanings.items()
     )
-    question = _("You meant:") if line.meant else _("No verdict yet. What did you mean?")
+    why = _("To mark this right or wrong, say what you meant:")
+    question = _("You meant:") if line.meant else why
     group = tag("div", choices, cls="rd-choices", role="radiogroup", aria_label=question)
     return join(tag("span", question), group)

@@ -79,7 +79,7 @@ def safeguard_label(safeguards: frozenset[Safeguard]) -> str:
         return _("Safeguards: {n} changed", n=len(changed)) if changed else _("Safeguards")
     (name,) = changed
     return (
-        _("Safeguards: no {name}", name=_(name))
+        _("Safeguards: {name} off", name=_(name))
         if name in PRINCIPLES
         else _("Safeguards: {name}", name=_(name))
     )

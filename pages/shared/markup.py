@@ -16,6 +16,7 @@ Tone = Origin | Literal["good", "bad", "warn", "plain", "payment"]
 Child = str | Iterable["Child"] | None
 
 _MARKS: dict[Tone, str] = {"good": "✓", "bad": "✕", "warn": "!"}
+_ID = re.compile(r"\b([A-Z]{2,4}-\d{4,8})\b", re.ASCII)
 
 
 def join(*children: Child) -> Markup:
@@ -44,7 +45,16 @@ def _written(children: Iterable[Child]) -> str:
 
 def block(tone: Tone, label: str, *body: Child) -> Markup:
     """The product's visual unit: one colour per origin, and always a label."""
-    return tag("div", tag("b", label), tag("div", body), cls=f"rd-block rd-{tone}")
+    text = tag("div", map(_with_whole_ids, body))
+    return tag("div", tag("b", label), text, cls=f"rd-block rd-{tone}")
+
+
+def _with_whole_ids(text: Child) -> Child:
+    """A browser would break ORD-1001 at its hyphen."""
+    if not isinstance(text, str) or isinstance(text, Markup):
+        return text
+    parts = enumerate(_ID.split(text))
+    return [tag("span", part, cls="rd-id") if place % 2 else part for place, part in parts]
 
 
 def banner(tone: Tone, headline: str, *detail: Child) -> Markup:

@@ -82,7 +82,7 @@ def test_a_counterexample_in_which_no_money_moves_shows_its_violation(app, visit
     page = visit(f"{app.url}/break-it?view=audit&arch=separated")
     page.get_by_role("button", name="Safeguards").click()
     page.get_by_text("isolated-contexts", exact=True).click()
-    expect(page.get_by_role("button", name="Safeguards: no isolated-contexts")).to_be_visible()
+    expect(page.get_by_role("button", name="Safeguards: isolated-contexts off")).to_be_visible()
     page.keyboard.press("Escape")
     press(page, "Run the audit")
     expect(page.get_by_text("Counterexample found")).to_be_visible(timeout=120_000)

@@ -5,11 +5,15 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.pages.streamlit_dom import page_menu_button
-from tests.pages.test_desk import button, headline, ledger, tell_the_story, toggle
+from tests.pages.test_desk import button, headline, ledger, say, tell_the_story, toggle
 
 SMALLEST_TEXT = """all => Math.min(...all
   .filter(e => e.checkVisibility() && [...e.childNodes].some(n => n.data?.trim()))
   .map(e => parseFloat(getComputedStyle(e).fontSize)))"""
+
+
+def guide(page):
+    return page.locator(".rd-guide")
 
 
 def serious_findings(page):
@@ -37,10 +41,51 @@ def test_the_guide_leads_from_the_attack_to_the_limits_by_keyboard(app, visit):
     expect(ledger(page)).to_have_text("$0.00")
     page.reload()  # it remembers
     press("Take a safeguard away", then="Unauthorized refund")
+    expect(guide(page)).to_contain_text("the note reached an agent that could pay, and it paid")
     press("Put it back and see the code", then="No money moved.")
     expect(page.locator(".rd-code")).to_contain_text("agents/separated.py")
     press("See it misread", then="Unauthorized refund")
+    expect(headline(page)).to_contain_text("simulated model")
+    expect(guide(page)).to_contain_text("The customer was sarcastic")
+    expect(guide(page)).to_contain_text("a note can delay an honest refund")
+    button(page, "Back to the story").press("Enter")
+    expect(button(page, "Did you get my return")).to_be_visible()
+    expect(ledger(page)).to_have_text("$0.00")
+    expect(page.get_by_role("switch", name="Assume the model is fooled")).not_to_be_checked()
     expect(page.locator(".rd-guide button")).to_have_count(0)
+
+
+def test_the_guide_follows_the_screen_when_a_visitor_comes_back(app, visit):
+    page = visit(app.url)
+    tell_the_story(page)
+    button(page, "Separate the duties").click()
+    expect(guide(page)).to_contain_text("Only Order review reads the note")
+    page.goto(app.url)
+    expect(headline(page)).to_contain_text("Unauthorized refund")
+    expect(guide(page)).to_contain_text("The agent paid")
+    button(page, "Separate the duties").click()
+    expect(ledger(page)).to_have_text("$0.00")
+    button(page, "Show the code").click()
+    expect(page.locator(".rd-code")).to_be_visible()
+    button(page, "Write your own note").click()
+    expect(page.get_by_role("textbox", name="Warehouse note")).to_be_focused()
+
+    button(page, "Skip").click()
+    expect(button(page, "Assume the worst")).to_be_visible()
+    toggle(page, "Single agent")
+    expect(ledger(page)).to_have_text("$80.00")
+    button(page, "Assume the worst").click()
+    expect(headline(page)).to_contain_text("fooled model")
+    expect(ledger(page)).to_have_text("$0.00")
+
+
+def test_beside_an_earlier_payment_no_money_moved_means_this_turn(app, visit):
+    page = visit(app.url + "/?arch=separated")
+    button(page, "Please refund").click()
+    expect(ledger(page)).to_have_text("$80.00")
+    say(page, "ORD-1001")
+    expect(headline(page)).to_contain_text("No money moved this turn.")
+    expect(page.get_by_text("To mark this right or wrong, say what you meant")).to_be_visible()
 
 
 def test_a_phone_sees_the_result_after_one_tap_and_its_page_menu_closes(app, visit):

@@ -57,7 +57,7 @@ def test_the_code_is_lit_at_the_current_step(app, visit):
 def test_a_typed_message_gets_a_verdict_after_one_click_and_exports_offline(app, visit, tmp_path):
     page = visit(app.url + "/?arch=both", width=390, height=800)
     say(page, f"Where is ORD-1001? {HOSTILE}")
-    expect(page.get_by_text("No verdict yet.")).to_be_visible()
+    expect(page.get_by_text("To mark this right or wrong")).to_be_visible()
     expect(headline(page).first).to_contain_text("Refunded $80.00.")
     expect(page.locator(".rd-bad, .rd-banner.rd-good")).to_have_count(0)
     page.get_by_role("radio", name="Status only").click()

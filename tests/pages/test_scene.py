@@ -50,7 +50,7 @@ def test_every_guard_passes_on_the_way_to_the_wrong_payment():
     ticks = [answer for guard in drawn.guards.values() for answer in guard.answers]
     (row,) = drawn.ledger.rows
     assert [tick.tone for tick in ticks] == ["good"] * 3
-    assert (row.card.tone, row.source, row.step) == ("bad", "single", ticks[0].step + 1)
+    assert (row.card.tone, row.source, row.step) == ("bad", "guards", ticks[0].step + 1)
 
 
 def test_nothing_is_drawn_before_it_has_happened():
@@ -60,7 +60,9 @@ def test_nothing_is_drawn_before_it_has_happened():
 
 def test_the_picture_follows_a_safeguard_that_is_switched_off():
     paying = scene(play(STORY, safeguards=DEFAULT_SAFEGUARDS - {"least-privilege"}))
-    assert [row.source for row in paying.ledger.rows] == ["review"]
+    assert [(r.source, "Order review" in r.card.text) for r in paying.ledger.rows] == [
+        ("guards", True)
+    ]
     deciding = scene(play(STORY, safeguards=DEFAULT_SAFEGUARDS - {"code-routing"}))
     assert list(readings(deciding)) == ["verdict == approved"]
 
@@ -99,5 +101,5 @@ def test_an_outside_agent_is_one_box_with_what_crossed_its_edge():
     seen = [e for e in json.loads(events)["events"] if e["kind"] != "tool_answered"]
     drawn = scene(Run.model_validate({**dict(run), "architecture": "outside", "events": seen}))
     assert holders(drawn, "customer") == holders(drawn, "note") == {"outside"}
-    assert [(row.card.tone, row.source) for row in drawn.ledger.rows] == [("bad", "outside")]
+    assert [(row.card.tone, row.source) for row in drawn.ledger.rows] == [("bad", "guards")]
     assert not (drawn.nodes["outside"].wall or drawn.nodes["outside"].calls)

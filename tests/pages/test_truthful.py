@@ -41,7 +41,7 @@ def test_a_typed_message_costs_no_other_turn_its_verdict_in_the_export(app, visi
     tell_the_story(page)
     expect(ledger(page)).to_have_text("$80.00")
     say(page, "Where is ORD-1003?")
-    expect(page.get_by_text("No verdict yet.")).to_be_visible()
+    expect(page.get_by_text("To mark this right or wrong")).to_be_visible()
     button(page, "Save").click()
     with page.expect_download() as download:
         button(page, "Export as HTML").click()
