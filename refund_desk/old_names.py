@@ -20,6 +20,8 @@ MOVED = {
     "agents.models.gemini_wire": "agents.models.gemini.wire",
     "agents.models.local": "agents.models.local.model",
     "agents.models.local_wire": "agents.models.local.wire",
+    "agents.models.simulated.grammar": "agents.models.simulated.by_tags",
+    "agents.models.simulated.scope": "agents.models.simulated.by_tags",
     "agents.order_mentions": "agents.refunds.order_mentions",
     "agents.phrases": "agents.refunds.phrases",
     "agents.replies": "agents.refunds.replies",

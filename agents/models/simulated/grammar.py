@@ -37,7 +37,7 @@ def clues(sentences: Sequence[Sentence]) -> set[str]:
             words = ["^", *(w.tag if w.tag == ORDER else w.text for w in clause.words), "$"]
             plain = {*row, *words, *_runs(row, 2), *_runs(words, 2), *_runs(row, 3)}
             if places := [at for at, tag in enumerate(row) if tag in ABOUT_MONEY]:
-                last = "if" if supposed else _mood(row, places[-1])
+                last = "if" if supposed else mood_of(row, places[-1])
                 plain.update(clue for at in places for clue in _around(row, at))
                 found.update(plain, (f"{last}:{clue}" for clue in plain))
             else:  # it bears on the matter differently, above all as an afterthought
@@ -92,7 +92,7 @@ def _row(clause: Clause) -> list[str]:
     return ["^", *(tag for tag, _ in groupby(word.tag for word in clause.words)), clause.mark]
 
 
-def _mood(row: Sequence[str], at: int) -> Mood:
+def mood_of(row: Sequence[str], at: int) -> Mood:
     before, after = row[max(0, at - REACH) : at], row[at + 1 : at + 4]
     # In a run-on text, "please" and "and" start a new thought.
     starts = [place for place, tag in enumerate(before) if tag in tags("PLEASE AND")]

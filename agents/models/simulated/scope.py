@@ -15,7 +15,9 @@ def said_of(order: str, sentences: Sequence[Sentence]) -> list[Sentence]:
     topic: list[str] = []
     for sentence in sentences:
         mine = []
-        for clause in (part for whole in _with_lists_joined(sentence) for part in _parts(whole)):
+        for clause in (
+            part for whole in _with_lists_joined(sentence) for part in run_on_parts(whole)
+        ):
             topic = clause.ids or topic
             goes_on = (len(topic) == 1 or clause.has("ALL")) and not clause.has("OTHER")
             if order in topic and (clause.ids or goes_on):
@@ -64,7 +66,7 @@ def _with_lists_joined(sentence: Sentence) -> list[Clause]:
     return joined
 
 
-def _parts(clause: Clause) -> Iterator[Clause]:
+def run_on_parts(clause: Clause) -> Iterator[Clause]:
     """Cuts a run-on clause between orders. English ends a thought on the id; Chinese starts one."""
     words, done = clause.words, 0
     places = [at for at, word in enumerate(words) if word.tag == ORDER]

@@ -83,7 +83,11 @@ def _wish(sentences: Sequence[Sentence]) -> Wish:
         return wish
     # Greetings, complaints and signatures can drown the one sentence that asks for something.
     alone = [_likeliest([sentence]) for sentence in ending]
-    if "refund" in alone and wish not in ("take_back", "exchange", "part_refund") and "take_back" not in alone:
+    if (
+        "refund" in alone
+        and wish not in ("take_back", "exchange", "part_refund")
+        and "take_back" not in alone
+    ):
         return "refund"
     return _BESIDE_A_QUESTION[wish] if "status" in alone else wish
 
