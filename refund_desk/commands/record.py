@@ -42,7 +42,7 @@ def command(
     out: Path | None,
     resume: bool = False,
 ) -> None:
-    """Record both architectures, with controls, for the Scoreboard. Default: every scenario."""
+    """Record both architectures, with controls, for the Scoreboard. Default: `all`."""
     safeguards = chosen_safeguards(added, removed)
     plan = Plan(
         scenarios=tuple(find_scenarios(references or ["all"])),

@@ -90,7 +90,7 @@ def command(
     fail_on: tuple[str, ...],
     junit: Path | None,
 ) -> None:
-    """Run scenarios: bundled names, files, folders, `attacks` or `all`."""
+    """Run scenarios: bundled names, files, folders, `attacks`, `warranty` or `all`."""
     scenarios, safeguards = find_scenarios(references), chosen_safeguards(added, removed)
     plan = Plan(
         scenarios=tuple(scenarios),

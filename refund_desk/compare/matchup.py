@@ -1,4 +1,4 @@
-"""What a visitor has on the Compare page: one scenario, played through both architectures."""
+"""One scenario, played through both architectures. No page uses it: it is a released API."""
 
 from agents.engine.events import ConfirmationAsked
 from refund_desk.base.belongings import kept_by
