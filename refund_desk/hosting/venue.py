@@ -15,7 +15,7 @@ from refund_desk.hosting.commons import Commons
 from refund_desk.hosting.settings import Settings
 from refund_desk.hosting.visitor import Visitor
 
-MAX_ACTIVE_VISITORS = 500
+MAX_ACTIVE_VISITORS = 200  # what one process keeps answering within a second: docs/speed.md
 MAX_STORED_SANDBOXES = 2000
 PLACE_HELD_SECONDS = 30  # then, in a full house, an idle visitor's place goes to a newcomer
 IDLE_SECONDS = 30 * 60  # then a visitor leaves memory, and a pasted key with them
