@@ -1,5 +1,4 @@
 // Presents the exported talk. It follows fit.js, in the same module.
-/* global fitAll */
 const deck = document.querySelector(".rd-deck");
 const sheets = [...deck.children];
 const order = sheets.filter(({ dataset }) => !dataset.key && !dataset.variant).map((s) => s.dataset.id);

@@ -1,5 +1,4 @@
 // The browser's half of stage.py. It follows fit.js, in the same module.
-/* global fitAll */
 const FIRST_WAIT_MS = 3000;
 const OFFLINE_WAIT_MS = 500;
 let stage;
