@@ -17,12 +17,13 @@ FRAME_MS, MOTION_MS = 90, 810
 BELOW_THE_NAVIGATION = 56
 
 _HOLD_THE_PLAYER = "window.setInterval = (step) => (window.takeStep = step, 1)"
-_STEP = "() => { takeStep(); document.getAnimations().forEach(each => each.pause()) }"
-_WIND = "ms => document.getAnimations().forEach(each => { each.currentTime = ms })"
-_FINISH = """() => {
-    document.getAnimations().forEach(each => each.cancel());
+_TIMED = "document.getAnimations().filter(each => each.timeline === document.timeline)"
+_STEP = f"() => {{ takeStep(); {_TIMED}.forEach(each => each.pause()) }}"
+_WIND = f"ms => {_TIMED}.forEach(each => {{ each.currentTime = ms }})"
+_FINISH = f"""() => {{
+    {_TIMED}.forEach(each => each.cancel());
     document.querySelectorAll(".rd-flight").forEach(each => each.remove());
-}"""
+}}"""
 _RING = "button => { button.style.boxShadow = '0 0 0 6px #ffd54a' }"
 
 
