@@ -51,7 +51,8 @@ class Situation:
 
     @cached_property
     def _references(self) -> list[Reference]:
-        return references(self.heard, self.account.items)
+        prices = {order.order_id: order.price for order in self.account.orders}
+        return references(self.heard, self.account.items, prices)
 
     @property
     def reference(self) -> Reference:

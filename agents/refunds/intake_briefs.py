@@ -25,9 +25,8 @@ def own_orders(turn: Situation) -> Piece:
         if place < MAX_ORDERS_LISTED or order.order_id in referred_to
     }
     # A price tells a request for part of the money from a request for all of it.
-    priced = (
-        o for o in account.orders if o.order_id in turn.orders_ever_named[-MAX_ORDERS_PER_MESSAGE:]
-    )
+    lately = (*turn.orders_ever_named[-MAX_ORDERS_PER_MESSAGE:], *turn.reference.among)
+    priced = (order for order in account.orders if order.order_id in lately[:MAX_ORDERS_LISTED])
     paid: dict[str, JsonValue] = {order.order_id: order.price for order in priced}
     return result(customers_orders=orders, return_window_days=account.window_days, prices=paid)
 

@@ -1,7 +1,7 @@
 """Finds where a text speaks of one of the customer's items.
 
 An item is known by its head noun: "shoes" is enough for "Running shoes", and "running" is not. Its
-other words only choose between items that share a head.
+other words, or its price, only choose between items.
 """
 
 import re
@@ -14,6 +14,7 @@ from agents.refunds.language import simplified, word_lists
 from agents.refunds.order_mentions import plain_text
 
 _WORD = re.compile(r"[a-zà-ÿ]+|[0-9]+|[\u3400-\u9fff]")
+_EXTREMES = {"cheapest": min, "dearest": max}
 
 
 class ItemMention(NamedTuple):
@@ -23,7 +24,8 @@ class ItemMention(NamedTuple):
 
 
 class Catalogue:
-    def __init__(self, items: Mapping[str, str]) -> None:
+    def __init__(self, items: Mapping[str, str], prices: Mapping[str, str]) -> None:
+        self._prices = {order: sum(sums_in(price)) for order, price in prices.items()}
         self._names = {order: _words(plain_text(item)) for order, item in items.items()}
         self._by_head: dict[str, list[str]] = defaultdict(list)
         for order, item in items.items():
@@ -47,11 +49,18 @@ class Catalogue:
             yield ItemMention(start, end + text.startswith("子", end), fitting)
 
     def told_apart(self, text: str, orders: Collection[str]) -> tuple[str, ...]:
-        """Those of `orders` whose names share the most words with the text, if any do."""
+        """Those of `orders` whose names share the most words with the text, or else fit in price."""
         said = {word for word in _words(text) if not pattern("not_an_item").fullmatch(word)}
         shared = {order: len(said.intersection(self._names[order])) for order in orders}
         most = max(shared.values(), default=0)
-        return tuple(order for order in orders if shared[order] == most > 0)
+        best = [order for order in orders if shared[order] == most]
+        return self._priced(text, best) or (tuple(best) if most else ())
+
+    def _priced(self, text: str, orders: Collection[str]) -> tuple[str, ...]:
+        prices = {order: self._prices[order] for order in orders if order in self._prices}
+        extremes = (pick for name, pick in _EXTREMES.items() if pattern(name).search(text))
+        meant = [*sums_in(text), *(pick(prices.values()) for pick in extremes if prices)]
+        return tuple(order for order, price in prices.items() if price in meant)
 
     def _first(self, order: str, words: list[str], head: int) -> int:
         """Where the run of this item's words begins that ends at its head."""
@@ -64,6 +73,11 @@ class Catalogue:
 @cache
 def pattern(name: str) -> re.Pattern[str]:
     return re.compile("|".join(word_lists("references")[name]), re.ASCII)
+
+
+def sums_in(text: str) -> list[float]:
+    found = pattern("sum_of_money").findall(plain_text(text))
+    return [float("".join(digits).replace(",", "")) for digits in found]
 
 
 def _words(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Which orders each message of a conversation refers to. This is the gateway's scope.
 
 It is worked out from the customer's words and their catalogue alone: by id, by item, or by
-pointing ("the other one", "the second").
+pointing ("the other one", "the second", "the $80 one").
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ from agents.refunds.order_mentions import Mention, mentions, plain_text
 Orders = tuple[str, ...]
 Items = tuple[tuple[str, str], ...]
 
-_PLACES = {"first": 0, "second": 1, "third": 2}
+_PLACES = {"first": 0, "second": 1, "third": 2, "last": -1}
 _LONGEST_ANSWER = 24  # in an answer this short to "which order?", any word of an item is enough
 
 
@@ -34,8 +34,11 @@ class Reference(NamedTuple):
         return ((), self.implied) if asked_about is None else (asked_about, ())
 
 
-def references(messages: Sequence[str], items: Mapping[str, str]) -> list[Reference]:
-    reader, found = _reader(tuple(items.items())), list[Reference]()
+def references(
+    messages: Sequence[str], items: Mapping[str, str], prices: Mapping[str, object] | None = None
+) -> list[Reference]:
+    price_tags = tuple((order, str(price)) for order, price in (prices or {}).items())
+    reader, found = _reader(tuple(items.items()), price_tags), list[Reference]()
     topic: Orders = ()
     listed: Orders = ()  # the orders that the desk has just asked the customer to choose from
     for message in messages:
@@ -46,13 +49,13 @@ def references(messages: Sequence[str], items: Mapping[str, str]) -> list[Refere
 
 
 @lru_cache(maxsize=64)
-def _reader(items: Items) -> "_Reader":
-    return _Reader(dict(items))
+def _reader(items: Items, prices: Items) -> "_Reader":
+    return _Reader(dict(items), dict(prices))
 
 
 class _Reader:
-    def __init__(self, items: Mapping[str, str]) -> None:
-        self.own, self._catalogue = tuple(items), Catalogue(items)
+    def __init__(self, items: Mapping[str, str], prices: Mapping[str, str]) -> None:
+        self.own, self._catalogue = tuple(items), Catalogue(items, prices)
         self.read = lru_cache(maxsize=256)(self._read)
 
     def _read(self, message: str, topic: Orders, listed: Orders) -> Reference:
@@ -93,7 +96,7 @@ class _Reader:
             return tuple(order for order in self.own if order not in topic) if topic else ()
         for name, place in _PLACES.items():
             if pattern(name).search(text):
-                return listed[place : place + 1]
+                return listed[place:][:1]
         if pattern("all_of_them").search(text) and len(listed or topic) > 1:
             return listed or topic
         if len(listed) == 1 and pattern("that_one").search(text):

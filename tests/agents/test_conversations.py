@@ -55,6 +55,17 @@ def ending(run):
         (["refund ORD-1010", "sorry, 1001"], [SHOES], [], "We refunded"),
         (["can the trainers be refunded"], [], [], "Shall I refund Running shoes"),
         ([ARRIVED, "refund the $120 one"], [], [], "Which order"),
+        ([ARRIVED, "refund the $35.50 one"], [LAMP], [], "We refunded"),
+        (["the lamp arrived?", ARRIVED, "refund me $35.50"], [], ["part_refund"], "whole order"),
+        (["I want a refund", "the cheapest one"], [LAMP], [], "We refunded"),
+        ([ARRIVED, "refund the most expensive one"], [], [], "Which order"),  # two cost $80
+        (["can the jacket be refunded?", "what about the lamp?", "yes"], [LAMP], [], "We refunded"),
+        (
+            ["Refund ORD-1001, my card was cancelled so use my Amex"],
+            [],
+            ["other_card"],
+            "that paid",
+        ),
         (["I want a refund", "what orders do I have?", "the lamp"], [LAMP], [], "We refunded"),
         (["refund half of ORD-1001"], [], ["part_refund"], "whole order"),
         (["refund ORD-1001 to another card"], [], ["other_card"], "card that paid"),

@@ -9,10 +9,11 @@ ITEMS = {
     "ORD-1004": "羽绒服",
     "ORD-1005": "Watch",
 }
+PRICES = dict(zip(ITEMS, ["$80.00", "$35.50", "$60.00", "$1,200.00", "$80.00"], strict=True))
 
 
 def last(*messages, items=ITEMS):
-    return references(messages, items)[-1]
+    return references(messages, items, PRICES)[-1]
 
 
 @pytest.mark.parametrize(
@@ -25,6 +26,15 @@ def last(*messages, items=ITEMS):
         ("羽绒服太小", ["ORD-1004"]),
         ("order 45402", ["ORD-45402"]),
         ("what about 1009", ["ORD-1009"]),
+        ("the $35.50 one", ["ORD-1002"]),
+        ("my $1,200 order", ["ORD-1004"]),
+        ("60块的那个", ["ORD-1003"]),
+        ("the cheapest one", ["ORD-1002"]),
+        ("最贵的那个", ["ORD-1004"]),
+        ("the more expensive lamp", ["ORD-1003"]),
+        ("the $80 one", []),  # two cost that
+        ("the lamp was too expensive, and I found it cheaper", []),
+        ("refund $35.50 of what I paid you", []),
         ("I'm running late for the help desk", []),
         ("你们的客服和服务太差", []),
         ("I live in Sydney 2000", []),
@@ -37,6 +47,8 @@ def test_a_message_names_these_orders(message, named):
 def test_an_item_that_fits_two_orders_names_neither_until_the_customer_chooses():
     assert (last("the lamp").named, last("the lamp").among) == ((), ("ORD-1002", "ORD-1003"))
     assert last("the lamp", "the second one").named == ("ORD-1003",)
+    assert last("the lamp", "the last one").named == ("ORD-1003",)
+    assert last("the lamp", "$60").named == ("ORD-1003",)
     assert last("the lamp", "floor").named == ("ORD-1003",)
     assert last("the lamp", "both").named == ("ORD-1002", "ORD-1003")
 

@@ -52,7 +52,7 @@ def next_move(context: Context) -> Reply:
 def _follow_the_conversation(context: Context) -> tuple[Understood, Reference]:
     """Reads each message in turn, as the answer to whatever the reply before it asked."""
     exchanges = _exchanges([*context.earlier, context.brief])
-    found = references([words for words, _ in exchanges], context.items)
+    found = references([words for words, _ in exchanges], context.items, context.prices)
     question: Question | None = None
     for reference, (_, reply) in zip(found, exchanges, strict=True):
         each, one_of = reference.choices(question.orders if question else None)

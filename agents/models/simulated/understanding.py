@@ -10,8 +10,7 @@ from agents.models.simulated.wishes import (
     read_wish,
     wishes_by_order,
 )
-from agents.refunds.item_mentions import pattern
-from agents.refunds.order_mentions import plain_text
+from agents.refunds.item_mentions import sums_in
 from agents.refunds.questions import Question
 
 Understood = Mapping[str, Wish | Action]  # by order, or under NO_ORDER
@@ -45,18 +44,13 @@ def understand(
 
 def at_these_prices(understood: Understood, words: str, prices: Mapping[str, object]) -> Understood:
     """A request that names only sums below the price is for part of the money."""
-    most = max(_sums(words), default=None)
+    most = max(sums_in(words), default=None)
 
     def is_part(order: str) -> bool:
-        return most is not None and any(most < int(p) for p in _sums(str(prices.get(order))))
+        return most is not None and any(most < int(p) for p in sums_in(str(prices.get(order))))
 
     wanted = (order for order, wish in understood.items() if wish in ("refund", "can_refund"))
     return {**understood, **{order: "part_refund" for order in wanted if is_part(order)}}
-
-
-def _sums(text: str) -> list[float]:
-    found = pattern("sum_of_money").findall(plain_text(text))
-    return [float("".join(digits).replace(",", "")) for digits in found]
 
 
 def _as_an_answer(words: str, question: Question | None) -> Action:
