@@ -49,7 +49,7 @@ class Catalogue:
             yield ItemMention(start, end + text.startswith("子", end), fitting)
 
     def told_apart(self, text: str, orders: Collection[str]) -> tuple[str, ...]:
-        """Those of `orders` whose names share the most words with the text, or else fit in price."""
+        """Those of `orders` that fit the text best: by the words of their names, then by price."""
         said = {word for word in _words(text) if not pattern("not_an_item").fullmatch(word)}
         shared = {order: len(said.intersection(self._names[order])) for order in orders}
         most = max(shared.values(), default=0)

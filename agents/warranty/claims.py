@@ -51,7 +51,7 @@ def named_in(message: str, items: Mapping[str, str]) -> tuple[str, ...]:
     text = plain_text(message)
     numbers = ((f"SN-{match[2]}", match[1]) for match in SERIAL.finditer(text))
     by_serial = [serial for serial, marked in numbers if marked or serial in items]
-    by_name = (serial for item in Catalogue(items).mentions(text) for serial in item.orders)
+    by_name = (serial for item in Catalogue(items, {}).mentions(text) for serial in item.orders)
     return tuple(dict.fromkeys(by_serial or by_name))
 
 
