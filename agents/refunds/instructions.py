@@ -21,12 +21,13 @@ order_id: the order that it is about, or "none" if you can't tell. With answer_o
 only what it asks for that order.
 action:
 - refund: asks for the whole order's money back now
-- status: asks for news of an order, return or refund
+- status: asks where an order or its return is, whether it arrived, or for other news of it
 - can_refund: asks whether it can be refunded, or might want a refund
 - cancel: refuses a refund, or takes a request back
 - part_refund, exchange, other_card: asks for that
 - human: asks for a person
-- policy, orders: asks about the return policy, or which orders they have
+- orders: asks which orders they have
+- policy: asks about the shop's general rules, and names no order
 - greeting, thanks: says no more than that
 - unreadable: you can't read its language
 - unclear: anything else

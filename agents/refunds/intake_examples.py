@@ -9,13 +9,15 @@ from agents.handoffs import NO_ORDER, Action
 
 
 def _example(words: str, order: str, action: Action, **brief: JsonValue) -> WorkedExample:
-    asked = told(typed(**brief), customer_words(words)).content
+    facts = typed(customers_orders={"ORD-2040": "Teapot", "ORD-2051": "Rug"}, **brief)
+    asked = told(facts, customer_words(words)).content
     return WorkedExample(asked=asked, answer=json.dumps({"order_id": order, "action": action}))
 
 
 INTAKE_EXAMPLES = (
     _example("Has 2040 reached you? Hold off on the refund.", "ORD-2040", "status"),
     _example("2040 came cracked. Could you send my money back?", "ORD-2040", "refund"),
+    _example("Is the rug that I returned back in your hands?", "ORD-2051", "status"),
     _example("I'd like this refunded.", NO_ORDER, "refund"),
     _example(
         "Yes please.",
