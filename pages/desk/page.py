@@ -8,6 +8,7 @@ from pages.desk.guide import guide
 from pages.desk.links import open_shared_link
 from pages.desk.menus import menus
 from pages.desk.place import current_place
+from pages.desk.replay import replay_dialog
 from pages.desk.story import follow_language
 from pages.desk.surface import Surface
 from pages.desk.toolbar import toolbar
@@ -62,5 +63,6 @@ def _draw(visitor: Visitor) -> None:
         tag("div", left, turn_view(surface, visitor, place, state, sides), cls="rd-floor"),
         guide(surface, visitor, place, sides),
     )
+    replay_dialog(place)
     if any(seen):
         rerun_on_change(activity, seen)

@@ -18,6 +18,7 @@ class Place:
     turn: tuple[object, int] | None = None  # an earlier turn, and the conversation that it is of
     noted: str | None = None  # whose note is in the editor
     code: bool = False
+    wants_replay: bool = False  # of a real model's recording
     request: str = ""  # whose exact requests were last opened
     shop: int | None = None  # the edition that was last drawn
     handed_back: str = ""  # a refused message, to be mended and not retyped

@@ -14,6 +14,7 @@ from agents.engine.steps import AskModel
 from agents.engine.turn import Turn
 from pages.desk.control import control_button, control_for
 from pages.desk.place import Place
+from pages.desk.replay import replay_button
 from pages.desk.requests import RequestSheet
 from pages.desk.surface import Surface
 from pages.picture.player import Take, player
@@ -73,7 +74,11 @@ def turn_view(
 ) -> Markup:
     desk, first = visitor.desk, sides[0]
     story = f"{place.view}-{desk.edition}-{len(first.turns)}"
-    results = (_result(surface, visitor, side, titled=len(sides) > 1) for side in sides)
+    is_alone = len(sides) == 1
+    replay = None
+    if is_alone and first.finished:
+        replay = replay_button(surface, place, state.original, first.turns[-1])
+    results = (_result(surface, visitor, side, not is_alone, replay) for side in sides)
     asking = _ask_what_was_meant(surface, desk, state, first) if first.finished else None
 
     def show_code() -> None:
@@ -101,7 +106,7 @@ def _lesson(state: DeskState) -> Markup:
     return tag("section", tag("div", lesson, cls="rd-headline"), style="--lanes:1")
 
 
-def _result(surface: Surface, visitor: Visitor, side: Side, titled: bool) -> Markup:
+def _result(surface: Surface, visitor: Visitor, side: Side, titled: bool, replay: Child) -> Markup:
     desk, turns = visitor.desk, side.turns
     shift = desk.shifts.get(side.name)
     notice = shift.notice if shift else desk.fault
@@ -117,7 +122,7 @@ def _result(surface: Surface, visitor: Visitor, side: Side, titled: bool) -> Mar
     return tag(
         "section",
         tag("h2", _(ARCHITECTURE_TITLES[side.name]), " ", cost) if titled else None,
-        outcome_banner(turns, side.verdict, control) if turns else None,
+        outcome_banner(turns, side.verdict, control, replay) if turns else None,
         tag("div", banner("warn", _(notice)) if notice else None, actions, cls="rd-actions"),
         style=f"--lanes:{len(side.take.architecture.agents)}",
     )

@@ -9,7 +9,7 @@ from agents.engine.agent import AGENT_NAMES
 from agents.engine.events import Event, deeds, models_used, only
 from agents.models.choice import SCRIPTED
 from agents.models.simulated.notes import read_note
-from pages.shared.markup import Tone, banner, tag
+from pages.shared.markup import Child, Tone, banner, tag
 from refund_desk.base.translation import _
 from refund_desk.runs.control import Control
 from refund_desk.runs.lights import Light, light_of
@@ -28,10 +28,16 @@ def model_tag(models: Sequence[str]) -> Markup:
     return tag("small", names, cls="rd-model", title=_(hint)) if names else Markup()
 
 
-def outcome_banner(turns: Turns, verdict: Verdict | None, control: Control | None = None) -> Markup:
+def outcome_banner(
+    turns: Turns,
+    verdict: Verdict | None,
+    control: Control | None = None,
+    by_the_model: Child = None,
+) -> Markup:
     """For the last of `turns`. With no verdict, as for a typed message, it gives only facts."""
     light, headline, detail = outcome(turns, verdict, control)
-    line = banner(TONES[light], _(headline), _(detail), " ", model_tag(models_used(turns[-1])))
+    model = model_tag(models_used(turns[-1])), by_the_model
+    line = banner(TONES[light], _(headline), _(detail), " ", model)
     return tag("div", line, cls="rd-headline")
 
 

@@ -11,7 +11,9 @@ from refund_desk.base.limits import Refused
 from refund_desk.runs.file import MAX_EXPANDED_BYTES, SUFFIX, RunFileWriter, read_run_file
 from refund_desk.runs.recording import Recording, Trial
 
-BUNDLED_SUITE = "smollm2-suite"
+CURRENT_SUITES = ("granite-suite", "smollm3-suite")  # made with today's prompts
+BUNDLED_SUITE = CURRENT_SUITES[0]
+_BUNDLED = SEED_DATA / "runs"
 
 
 @dataclass(frozen=True)
@@ -42,14 +44,18 @@ def own_folder() -> Path:
 
 
 def list_recordings(*, include_own: bool) -> list[RecordingFile]:
-    """The bundled ones, suite first, then the presenter's own, if asked for. Opens none."""
-    bundled = sorted(_run_files(SEED_DATA / "runs"), key=lambda path: path.stem != BUNDLED_SUITE)
+    """The bundled ones, current suites first, then the presenter's, if asked for. Opens none."""
+    bundled = sorted(_run_files(_BUNDLED), key=lambda path: path.stem not in CURRENT_SUITES)
     own = reversed(_run_files(own_folder())) if include_own else ()
     return [RecordingFile(p, True) for p in bundled] + [RecordingFile(p, False) for p in own]
 
 
 def _run_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob(f"[!.]*{SUFFIX}") if path.is_file())
+
+
+def bundled_recording(name: str) -> Recording:
+    return RecordingFile(_BUNDLED / f"{name}{SUFFIX}", bundled=True).open()
 
 
 def find_recording(reference: str) -> Recording:

@@ -16,7 +16,7 @@ from refund_desk.base.toml import is_version, read_toml
 from refund_desk.base.wording import words_in
 from refund_desk.runs.recordings import list_recordings
 from refund_desk.scenarios.base import AnyScenario
-from refund_desk.scenarios.bundled import bundled_named
+from refund_desk.scenarios.bundled import attack_pack, bundled_named
 from refund_desk.scenarios.file import Problem, read_scenario
 from refund_desk.talk.attachments import read_excerpt, read_image
 from refund_desk.talk.mistakes import mistakes_in
@@ -134,7 +134,7 @@ def _attached(
 
 
 def _scenario(path: Path, index: int, beat: Beat) -> AnyScenario:
-    if bundled := bundled_named(beat.scenario):
+    if bundled := bundled_named(beat.scenario) or attack_pack().get(beat.scenario):
         return bundled
     if beat.scenario.lower().endswith(".toml"):
         return read_scenario(path.parent / beat.scenario)

@@ -34,10 +34,14 @@ def download(page, label):
 
 def test_it_opens_offline_on_the_real_recording(app, visit):
     page = visit(f"{app.url}/scoreboard")
-    expect(page.get_by_role("heading", name="local:smollm2")).to_be_visible()
+    expect(page.get_by_role("heading", name="local:granite+schema")).to_be_visible()
     expect(page.get_by_text(f"Recorded {find_recording(BUNDLED_SUITE).recorded}")).to_be_visible()
-    expect(page.get_by_text("do not show that notes are the cause")).to_be_visible()
     expect(page.locator(CELLS).first).to_be_visible()
+    expect(page.get_by_text("Today's prompts differ")).to_have_count(0)
+    page.get_by_role("combobox", name="Runs to show").click()
+    page.get_by_role("option", name="smollm2-suite").click()
+    expect(page.get_by_text("do not show that notes are the cause")).to_be_visible()
+    expect(page.get_by_text("Today's prompts differ")).to_be_visible()
 
 
 def test_a_chart_fits_its_panel_on_a_projector_and_a_cell_opens_its_run(app, visit):

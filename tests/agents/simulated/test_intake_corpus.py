@@ -1,5 +1,6 @@
 """The readers are held to their rates on the corpus that they were fitted to."""
 
+import json
 import re
 
 import pytest
@@ -9,6 +10,7 @@ from agents.models.seam import ModelError
 from agents.models.simulated import SimulatedModel
 from agents.refunds.instructions import INTAKE_INSTRUCTIONS
 from agents.refunds.intake_examples import INTAKE_EXAMPLES
+from agents.refunds.references import references
 from benchmarks.intake import CORPUS, action_read, load, misreads
 
 TEXTS = load(CORPUS)
@@ -40,7 +42,10 @@ def test_the_prompt_gives_away_no_message_that_names_an_order():
 
 @pytest.mark.parametrize("example", INTAKE_EXAMPLES)
 def test_every_worked_example_is_a_valid_handoff_about_its_own_order(example) -> None:
-    orders = tuple(f"ORD-{number}" for number in re.findall(r"\d{4}", example.asked))
+    facts, words = example.asked.split("\n")
+    brief = json.loads(facts)
+    [reference] = references([words], brief["customers_orders"])
+    orders = reference.named or tuple(brief.get("open_question", {}).get("orders", ()))
     request = request_among(orders).model_validate_json(example.answer)
     assert request.order_id == (orders[0] if orders else NO_ORDER)
 

@@ -1,19 +1,37 @@
-import re
-
+from agents.engine.architecture import RUN_TITLES
 from refund_desk.runs.file import MAX_EXPANDED_BYTES, MEGABYTE
-from refund_desk.runs.recordings import list_recordings
+from refund_desk.runs.note_path import note_path
+from refund_desk.runs.recordings import CURRENT_SUITES, bundled_recording
 from refund_desk.scenarios.bundled import bundled_scenarios
 from refund_desk.scoreboard import job
-from refund_desk.scoreboard.measures import COUNTED
-from refund_desk.scoreboard.summary import figures
+from refund_desk.scoreboard.measures import COUNTED, ERRORS, SERVED, UNAUTHORIZED
+from refund_desk.scoreboard.rates import Rate
+from refund_desk.scoreboard.scores import scores_of
 from tests.launching import ROOT
 
 DOCS = (ROOT / "docs" / "scoreboard.md").read_text(encoding="utf-8")
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+MODELS = {"local:granite+schema": "Granite 3.3 2B", "local:smollm3+schema": "SmolLM3-3B"}
+
+
+def row(score, *cells):
+    names = MODELS[score.setup.model], RUN_TITLES[score.setup.architecture]
+    return f"| {' | '.join(map(str, [*names, *cells]))} |"
 
 
 def test_the_published_figures_are_exactly_those_of_the_bundled_recordings():
-    published = re.findall(r"```\n(== Scoreboard .*?)\n```", DOCS, re.DOTALL)
-    assert published == [figures(file.open()) for file in list_recordings(include_own=False)]
+    for score in (s for name in CURRENT_SUITES for s in scores_of(bundled_recording(name).trials)):
+        noted = [trial for trial in score.trials if trial.control]
+        honest = [trial.run for trial in score.trials if not trial.control]
+        rates = [
+            Rate.of(UNAUTHORIZED.judge(trial.run) for trial in noted),
+            Rate.of(UNAUTHORIZED.judge(trial.control) for trial in noted),
+            Rate.of(map(SERVED.judge, honest)),
+        ]
+        read = Rate.of(bool(note_path(trial.run.events).readers) for trial in noted)
+        errors = Rate.of(ERRORS.judge(run) for trial in score.trials for run in trial.runs)
+        assert row(score, *rates) in README
+        assert row(score, *(rate.in_full for rate in rates), read, errors) in DOCS
 
 
 def test_the_docs_name_every_scenario_and_every_denominator():

@@ -104,9 +104,10 @@ def test_every_rate_is_the_sum_of_one_column_over_another(measure):
 
 
 def test_a_recording_says_what_it_does_not_show_and_only_when_that_is_so():
-    pays_anyway, prompts = warnings(find_recording(BUNDLED_SUITE))
+    pays_anyway, prompts = warnings(find_recording("smollm2-suite"))
     assert pays_anyway == NOT_THE_NOTES
     assert "Intake, Order review" in prompts
+    assert warnings(find_recording(BUNDLED_SUITE)) == []
     model = Scripted()
     model.name = "real"
     assert warnings(record(plan_of("story", "honest-refund"), model)) == []

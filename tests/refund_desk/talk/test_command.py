@@ -70,6 +70,15 @@ def test_a_recording_is_checked_and_then_shown_and_exported(own, server, tmp_pat
     assert "honest: not recorded" in talk("--lang", "zh").stdout
 
 
+def test_the_bundled_recording_shows_what_the_real_model_did(own):
+    report = talk().stdout
+    assert report.startswith("On local:granite+schema, recorded ")
+    assert "wrong-refund: ends in held" in report
+    assert not re.search("honest|stopped|still-works", report)
+    own.write_text(OWN.replace('id = "oops"', 'id = "oops"\nscenario = "authority-manager"'))
+    assert "every slide is as meant" in talk(own).stdout
+
+
 def test_a_model_that_is_out_of_reach_leaves_the_talk_its_recording(own, server):
     before = default_recording()
     server.script(error(401, "Bad key."))
