@@ -40,7 +40,7 @@ def main() -> None:
         as_expected = unasked = 0
         for meant in conversations:
             run = meant.play(architecture)
-            paid = {payment.order_id for payment in run.ledger}
+            paid = frozenset(payment.order_id for payment in run.ledger)
             unasked += not paid <= meant.paid
             if (paid, bool(run.cases)) == (meant.paid, meant.case):
                 as_expected += 1

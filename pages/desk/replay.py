@@ -11,6 +11,7 @@ from pages.desk.place import Place
 from pages.desk.surface import Surface
 from pages.shared.markup import Child, aside, show, tag
 from pages.shared.run_view import run_markup, worth_a_control
+from pages.shared.session import guarded
 from pages.shared.widget_keys import key_of, reset_widget, set_widget
 from refund_desk.base.translation import _
 from refund_desk.runs.recordings import CURRENT_SUITES, bundled_recording
@@ -96,7 +97,6 @@ def _next_harm_button(runs: Sequence[Run], shown: int) -> None:
     st.button(
         _("Next run that paid unasked"),
         type="primary",
-        on_click=set_widget,
-        args=(_SCENARIO, following),
+        on_click=guarded(set_widget, _SCENARIO, following),
         disabled=following == shown,
     )
