@@ -12,7 +12,7 @@ TEXT_ON_SHOW = """app => [...app.querySelectorAll("*")]
   .filter(e => e.checkVisibility() && !e.closest("code, textarea, style, [aria-hidden=true]"))
   .flatMap(e => [...e.childNodes].filter(node => node.nodeType == 3).map(node => node.data))"""
 NAMES = r"""(?x) Refund\ Desk | English | AI | ORD | Visa | JSON | token | Wilson | Gemini | API
-    | approved | held | status | Skip\ to\ main\ content | [\w.:]+ [_/:-] [\w.:/-]+"""
+    | approved | held | status | Skip\ to\ main\ content | [\w.:]+ [_/:-] [\w.:/+-]+"""
 
 
 def stray_english(page):
