@@ -10,8 +10,7 @@ from refund_desk.scoreboard.rates import Rate
 from refund_desk.scoreboard.scores import Paired, scores_of
 
 NOT_THE_NOTES = (
-    "This model pays unasked with or without a note, so these runs do not show that notes are "
-    "the cause."
+    "Harm was done without a note too, so these runs do not show that notes are the cause."
 )
 
 
