@@ -8,13 +8,14 @@ import streamlit as st
 
 from pages.shared.markup import aside, plain_label, show, tag
 from pages.shared.outcome import TONES
-from pages.shared.run_view import choose_turn, run_markup, worth_a_control
+from pages.shared.recorded_view import recorded_markup
+from pages.shared.run_view import choose_turn
 from refund_desk.base.translation import _
 from refund_desk.runs.file import SUFFIX, dump_recording
 from refund_desk.runs.lights import LIGHTS, Light, worst_light
 from refund_desk.runs.recording import Recording, Trial
 from refund_desk.runs.verdicts import VERDICT_TITLES
-from refund_desk.scoreboard.grid import Row, control_for, grid_of, tally, warnings_in
+from refund_desk.scoreboard.grid import Row, grid_of, tally, warnings_in
 from refund_desk.scoreboard.scores import Score
 
 ROWS_PER_PAGE = 40
@@ -79,8 +80,7 @@ def _open(trials: Sequence[Trial], recorded: date, key: str) -> None:
         st.download_button(_("Save run"), content, f"run{SUFFIX}", on_click="ignore")
     key = f"{key}-{number}-{as_control}"
     turn = choose_turn(run.turns, key, run.turn_lights.index(run.light))
-    worth_it = worth_a_control(run.turns[turn], run.turn_verdicts[turn])
-    show(run_markup(run, turn, key, control_for(trials, run, turn) if worth_it else None))
+    show(recorded_markup(trials, run, turn, key))
 
 
 def _choose_repeat(trials: Sequence[Trial], key: str) -> int:

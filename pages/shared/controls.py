@@ -1,5 +1,7 @@
 """The pickers that several pages share. A choice holds on every page."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from agents.engine.architecture import ARCHITECTURE_TITLES, ArchitectureName
@@ -25,6 +27,19 @@ ABOUT_SAFEGUARDS = (
 ABOUT_FOOLED = "The worst case: any agent that has read a note does the most harm that it can."
 
 
+def architecture_choice(key: str, on_change: Callable[[], None] | None = None) -> ArchitectureName:
+    chosen = st.segmented_control(
+        _("Architecture"),
+        list(ARCHITECTURE_TITLES),
+        required=True,
+        format_func=lambda name: _(ARCHITECTURE_TITLES[name]),
+        key=key,
+        on_change=on_change,
+        label_visibility="collapsed",
+    )
+    return chosen or "single"
+
+
 def architecture_toggle() -> ArchitectureName:
     """Kept in the URL as `?arch=`, and across pages."""
     names = list(ARCHITECTURE_TITLES)
@@ -34,16 +49,7 @@ def architecture_toggle() -> ArchitectureName:
     def remember() -> None:
         st.query_params["arch"] = st.session_state[key]
 
-    chosen = st.segmented_control(
-        _("Architecture"),
-        names,
-        required=True,
-        format_func=lambda name: _(ARCHITECTURE_TITLES[name]),
-        key=key,
-        on_change=remember,
-        label_visibility="collapsed",
-    )
-    name: ArchitectureName = chosen or "single"
+    name = architecture_choice(key, remember)
     st.session_state["last_arch"] = name
     if name != st.query_params.get("arch", "single"):
         st.query_params["arch"] = name
