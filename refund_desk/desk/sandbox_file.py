@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sqlite3
 import time
+import weakref
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
@@ -29,6 +29,7 @@ FORMAT_VERSION = 4
 GESTURES_KEPT = 1000  # a browser sends a gesture again only until it is answered
 
 Conversations = dict[str, list[TurnEvents]]
+Kept = list[tuple["Database", object]]  # idle connections, each with the file's stamp as it left it
 
 
 def create_sandbox_tables(db: Database) -> None:
@@ -60,9 +61,13 @@ class SandboxUnusable(Refused):
         return str(self) in (_DAMAGED, _NEWER)
 
 
-@dataclass(frozen=True)
 class SandboxFile:
-    path: Path
+    """A connection is kept from one click to the next: opening and closing wait for the disk."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._kept: Kept = []
+        weakref.finalize(self, _close, self._kept)
 
     def load(self) -> tuple[DeskState, Conversations, list[str]] | None:
         """The state, each shop's conversation, and the ids of the gestures that led to them."""
@@ -84,20 +89,55 @@ class SandboxFile:
     def open(self) -> Iterator[Database]:
         """A connection for this thread. Any storage fault inside becomes SandboxUnusable."""
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(connect(self.path)) as db:
+            with ExitStack() as on_failure:
+                db = on_failure.enter_context(closing(self._connection()))
                 migrate(db, FORMAT_VERSION, SHOP_SCHEMA, SANDBOX_SCHEMA)
                 yield db
+                self._kept.append((db, self._stamp()))
+                on_failure.pop_all()
         except NewerDatabase:
             raise SandboxUnusable(_NEWER) from None
         except (OSError, sqlite3.Error) as error:
             raise SandboxUnusable(_explain(error)) from error
+
+    def close(self) -> None:
+        """Leaves the sandbox as one file, until it is next used."""
+        _close(self._kept)
 
     def set_aside(self) -> None:
         """Keep an unreadable file for whoever wants to look at it, and make way for a new one."""
         stamp = time.strftime("%Y%m%d-%H%M%S")
         for path in self.path.parent.glob(f"{self.path.name}*"):
             path.replace(path.with_name(f"set-aside-{stamp}-{path.name}"))
+
+    def _connection(self) -> Database:
+        with suppress(IndexError):
+            db, stamp = self._kept.pop()
+            if stamp == self._stamp():
+                return db
+            # Something else changed the file. Closing writes recent pages over what it did.
+            db.close()
+            self._check()
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        return connect(self.path, shared=True)
+
+    def _check(self) -> None:
+        if self.path.exists():
+            with closing(connect(self.path)) as db:
+                if db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+                    raise SandboxUnusable(_DAMAGED)
+
+    def _stamp(self) -> object:
+        with suppress(OSError):
+            found = self.path.stat()
+            return found.st_ino, found.st_ctime_ns
+        return None
+
+
+def _close(kept: Kept) -> None:
+    with suppress(IndexError):
+        while True:
+            kept.pop()[0].close()
 
 
 def shops_in(db: Database) -> list[str]:

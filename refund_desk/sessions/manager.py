@@ -60,6 +60,10 @@ class SessionManager(SharedState):
 
     def sweep(self, now: float) -> None:
         """Let idle visitors go, and delete sandboxes that have expired or are past the cap."""
+        with self._lock:
+            owners = list(self._held.values())
+        for each in owners:
+            each.close_sandbox()  # outside the lock, since it waits for the disk
         with self._lock, suppress(OSError):
             for visitor in list(self._visitors.values()):
                 _mark_as_used(visitor.folder, visitor.last_seen)

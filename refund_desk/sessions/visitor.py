@@ -73,8 +73,14 @@ class Visitor:
     def start_a_new_sandbox(self) -> None:
         self.spend_action()
         with self._lock:
+            self.close_sandbox()
             SandboxFile(self.sandbox_path).set_aside()
             self._desk = None
+
+    def close_sandbox(self) -> None:
+        """Frees its open files. The next click opens them again."""
+        if desk := self._desk:
+            desk.file.close()
 
     @property
     def scenario_folder(self) -> Path:

@@ -82,10 +82,11 @@ def test_thirty_kills_in_the_middle_of_payments_leave_the_books_whole(tmp_path):
 def test_a_disk_that_fills_up_says_so_and_hurts_nobody_else(tmp_path, monkeypatch):
     unlucky, other = visitor_in(tmp_path, "unlucky"), visitor_in(tmp_path, "other")
     unlucky.desk.reset()
+    unlucky.close_sandbox()
     pages = rows(unlucky.sandbox_path, "PRAGMA page_count")[0][0]
 
-    def connect_to_a_small_disk(path):
-        db = connect(path)
+    def connect_to_a_small_disk(path, **options):
+        db = connect(path, **options)
         if path == unlucky.sandbox_path:
             db.execute(f"PRAGMA max_page_count = {pages + 1}")
         return db
@@ -125,7 +126,9 @@ def edit(statement):
 )
 def test_an_unreadable_sandbox_is_explained_and_kept(tmp_path, damage, message):
     for cookie in ("cookie", "other"):
-        visitor_in(tmp_path, cookie).desk.send("single", REFUND)
+        earlier = visitor_in(tmp_path, cookie)
+        earlier.desk.send("single", REFUND)
+        earlier.close_sandbox()
     visitor = visitor_in(tmp_path)
     damage(visitor.sandbox_path)
     damaged = visitor.sandbox_path.read_bytes()
@@ -170,15 +173,39 @@ def test_a_sandbox_that_two_processes_wrote_opens_with_its_ledger(tmp_path, over
     assert visitor_in(tmp_path).desk.turns["single"] == desk.turns["single"]
 
 
-def test_a_sandbox_damaged_while_in_use_can_be_replaced(tmp_path):
+@pytest.mark.parametrize("is_still_open", [True, False])
+def test_a_sandbox_damaged_while_in_use_can_be_replaced(tmp_path, is_still_open):
     visitor = visitor_in(tmp_path)
     visitor.desk.send("single", REFUND)
+    visitor.close_sandbox()
+    if is_still_open:
+        visitor.desk.send("single", REFUND)
     visitor.sandbox_path.write_bytes(b"not a database" * 100)
     with pytest.raises(SandboxUnusable, match="damaged"):
         visitor.desk.send("single", REFUND)
     visitor.start_a_new_sandbox()
     visitor.desk.send("single", REFUND)
     assert check_the_books(visitor.sandbox_path) == 1
+
+
+def test_a_new_sandbox_that_is_overwritten_while_open_comes_back_whole_from_its_log(tmp_path):
+    visitor = visitor_in(tmp_path)
+    visitor.desk.send("single", REFUND)
+    visitor.sandbox_path.write_bytes(b"not a database" * 100)
+    visitor.desk.send("single", Line(says="Please refund ORD-1003."))
+    visitor.close_sandbox()
+    assert check_the_books(visitor.sandbox_path) == 2
+    assert visitor_in(tmp_path).desk.turns["single"] == visitor.desk.turns["single"]
+
+
+def test_a_sweep_leaves_a_sandbox_as_one_file_that_holds_everything(tmp_path):
+    visitor = visitor_in(tmp_path)
+    visitor.desk.send("single", REFUND)
+    visitor.sessions.sweep(time.time())
+    assert list(visitor.folder.glob("desk.db*")) == [visitor.sandbox_path]
+    assert check_the_books(shutil.copy(visitor.sandbox_path, tmp_path / "copy.db")) == 1
+    visitor.desk.send("single", Line(says="Please refund ORD-1003."))
+    assert check_the_books(visitor.sandbox_path) == 2
 
 
 def test_a_sandbox_deleted_while_in_use_comes_back_on_a_reset(tmp_path):
