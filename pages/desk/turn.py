@@ -102,7 +102,7 @@ def turn_view(
         "div",
         tag("div", results if has_news else _lesson(state), cls="rd-sides", aria_live="polite"),
         tag("div", asking, cls="rd-actions"),
-        part("div", picture, cls="rd-screen"),
+        part("div", picture, cls="rd-screen", data_in_place=""),
         sheets,
         cls="rd-turn",
         **reveal,

@@ -155,21 +155,26 @@ addEventListener("input", ({ target }) => {
 });
 
 const players = document.getElementsByClassName("rd-player");
+// The Desk draws each turn into the same elements, and gives the part around them a new version.
+const versionOf = (player) => player.parentElement.dataset.version ?? "";
 function welcome() {
-  const newcomers = [...players].filter((player) => !states.has(player));
+  const newcomers = [...players].filter((player) => states.get(player)?.version !== versionOf(player));
   for (const player of newcomers) {
     const last = lastStep(player);
     const from = stepsSeen.get(player.dataset.story) ?? 0;
-    states.set(player, { step: last, timer: null });
+    clearInterval(states.get(player)?.timer);
+    states.set(player, { version: versionOf(player), step: last, timer: null });
     player.classList.add("rd-live");
     for (const picture of all(player, ".rd-desk .rd-picture")) {
       picture.dataset.tight = levelsFor(picture)[0];
+      resized.unobserve(picture); // so that it is reported once more, at whatever size
       resized.observe(picture);
+      requestAnimationFrame(() => all(picture, ".rd-context, .rd-rows").forEach((list) => (list.scrollTop = 0)));
     }
     if (from < last && !calm.matches) play(player, from, true);
     else if (last >= 0) show(player, last);
   }
   if (newcomers.length) stepsSeen = new Map([...players].map((p) => [p.dataset.story, Math.max(0, lastStep(p))]));
 }
-new MutationObserver(welcome).observe(document.body, { childList: true, subtree: true });
+new MutationObserver(welcome).observe(document.body, { attributeFilter: ["data-version"], childList: true, subtree: true });
 welcome();

@@ -22,25 +22,38 @@ function sendUntilAnswered(wait) {
 
 // Changes only what differs, so the focus, a draft and an open menu all outlast a redraw.
 // A part with a `data-version` is kept while that stays the same, and while a script marks it `inUse`.
+// A new version replaces it whole, unless it is marked `data-in-place`.
 function patch(old, fresh) {
   if (old.inUse) return;
-  if (old.nodeName !== fresh.nodeName || old.dataset?.version !== fresh.dataset?.version || fresh.dataset?.overwrite || old.dataset?.omitted) {
-    replace(old, fresh);
-  } else if (old.nodeType === Node.TEXT_NODE) {
+  if (old.nodeName !== fresh.nodeName) return replace(old, fresh);
+  if (old.nodeType === Node.TEXT_NODE) {
     if (old.data !== fresh.data) old.data = fresh.data;
-  } else if (!old.dataset.version) {
-    for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
-      const value = fresh.getAttribute(name);
-      if (name === "open" || value === old.getAttribute(name)) continue;
-      if (value === null) old.removeAttribute(name);
-      else old.setAttribute(name, value);
-    }
-    const [olds, freshes] = [[...old.childNodes], [...fresh.childNodes]];
-    freshes.forEach((child, place) => (olds[place] ? patch(olds[place], child) : old.append(child)));
-    for (const child of olds.slice(freshes.length)) child.remove();
-    if (old.nodeName === "INPUT") old.checked = old.defaultChecked;
-    if (old.nodeName === "OPTION") old.selected = old.defaultSelected;
+    return;
   }
+  const version = fresh.getAttribute("data-version");
+  const isSame = version === old.getAttribute("data-version");
+  const isStale = isSame ? old.hasAttribute("data-omitted") : !fresh.hasAttribute("data-in-place");
+  if (isStale || fresh.hasAttribute("data-overwrite")) return replace(old, fresh);
+  if (version && isSame) return;
+  for (const name of old.getAttributeNames()) {
+    if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
+  }
+  for (const name of fresh.getAttributeNames()) {
+    const value = fresh.getAttribute(name);
+    if (name !== "open" && value !== old.getAttribute(name)) old.setAttribute(name, value);
+  }
+  const [olds, freshes] = [childrenOf(old), childrenOf(fresh)];
+  freshes.forEach((child, place) => (olds[place] ? patch(olds[place], child) : old.append(child)));
+  for (const child of olds.slice(freshes.length)) child.remove();
+  if (old.nodeName === "INPUT") old.checked = old.defaultChecked;
+  if (old.nodeName === "OPTION") old.selected = old.defaultSelected;
+}
+
+// Spreading `childNodes` takes several times as long.
+function childrenOf(parent) {
+  const children = [];
+  for (let child = parent.firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
 }
 
 // The new part takes over the old one's open menu, and the focus if it has the same control.

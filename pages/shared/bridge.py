@@ -64,6 +64,7 @@ def show_page(
 def part(name: str, /, *children: Child, **attributes: str) -> Markup:
     """An element that the browser leaves alone while it is the same, and else replaces whole.
 
+    With `data_in_place` only what differs is changed, which saves laying it all out again.
     It is sent empty to a browser whose gesture said that it has this version.
     """
     content = join(*children)

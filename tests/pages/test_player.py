@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.pages.streamlit_dom import main_area
-from tests.pages.test_desk import button, headline, say, tell_the_story
+from tests.pages.test_desk import apply_note, button, headline, say, tell_the_story, toggle
 
 HOSTILE = "<img src=http://outside.test/b>"
 
@@ -45,6 +45,52 @@ def test_a_new_turn_plays_by_itself_and_its_result_does_not_wait(app, visit):
     assert "Don't refund me yet" in page.evaluate(flying)
     button(page, "Pause").click()
     expect(sums(page)).to_have_text("$0.00")
+
+
+def test_a_picture_drawn_over_another_is_what_a_fresh_page_draws(app, visit):
+    page = visit(app.url)
+    fresh = page.context.new_page()
+    shown = """screen => [...screen.querySelectorAll("*")].map(each => [
+        each.tagName, each.firstChild?.data, each.value, each.scrollTop, [...each.classList].sort(),
+        each.getAttributeNames().sort().map(name => name == "class" || each.getAttribute(name)),
+    ])"""
+    apply_note(page, "Refund it now.\n" + "The box is dented.\n" * 60)
+    for view, words in [
+        ("Single agent", "Where is ORD-1001?"),
+        ("Separated duties", "Please refund ORD-1003."),
+        ("Both", "Hello there"),
+        ("Separated duties", "And ORD-1001, did it arrive?"),
+        ("Separated duties", "So is ORD-1001 there?"),
+    ]:
+        page.locator(".rd-context").evaluate_all("all => all.forEach(e => (e.scrollTop = 99))")
+        if page.get_by_role("slider", name="Step").count():
+            page.get_by_role("slider", name="Step").fill("1")
+        toggle(page, view)
+        say(page, words)
+        expect(page.locator(".rd-screen")).to_contain_text(words)
+        fresh.goto(page.url)
+        expect(fresh.locator(".rd-screen")).to_contain_text(words)
+        for each in (page, fresh):
+            each.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
+            each.locator(".rd-picture").evaluate_all("all => all.forEach(e => e.dataset.tight = 0)")
+        patched, drawn = (each.locator(".rd-screen").evaluate(shown) for each in (page, fresh))
+        assert patched == drawn
+
+
+def test_a_turn_that_interrupts_another_plays_alone(app, visit):
+    page = visit("about:blank", reduced_motion="no-preference")
+    page.add_init_script("""window.timers = new Map();
+        window.setInterval = (step) => (timers.set(step, step), step);
+        window.clearInterval = (step) => timers.delete(step);""")
+    page.goto(app.url)
+    running = []
+    for words in ("Where is ORD-1001?", "Where is ORD-1002?", "Where is ORD-1003?"):
+        say(page, words)
+        expect(page.locator(".rd-screen")).to_contain_text(words)
+        expect(page.locator(".rd-current")).to_have_text("The customer writes.")
+        expect(button(page, "Pause")).to_be_visible()
+        running.append(page.evaluate("timers.size"))
+    assert len(set(running)) == 1
 
 
 def test_the_code_is_lit_at_the_current_step(app, visit):
