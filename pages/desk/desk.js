@@ -1,5 +1,6 @@
 // The Desk's fields, drafts and focus. It follows bridge.js, in the same module.
 const UNSENT_AFTER_MS = 1500; // a message is usually answered before this
+const EMPTIED_AFTER_MS = 100;
 
 // A field that is out of sight gets the focus at the redraw that shows it.
 function focusWanted(root) {
@@ -37,6 +38,14 @@ function showDraft(field) {
   field.classList.toggle("rd-edited", field.value !== field.defaultValue);
 }
 
+// A sent message leaves its field with the answer, the next key or a moment's wait, whichever is first.
+// Emptying it at once would cost a frame of its own, just as the server needs the processor.
+let sentFrom;
+function emptySent() {
+  if (sentFrom) sentFrom.value = "";
+  sentFrom = null;
+}
+
 function listen(root) {
   const act = (control, value, words) => {
     sendGesture(control.dataset.act, value, { words });
@@ -45,7 +54,7 @@ function listen(root) {
   };
   root.addEventListener("click", ({ target }) => {
     const button = target.closest("button");
-    if (button?.dataset.act) act(button, "", button.dataset.says);
+    if (button?.dataset.act) act(button, button.value, button.dataset.says);
     root.wanted = button?.dataset.focuses;
     focusWanted(root);
   });
@@ -54,12 +63,15 @@ function listen(root) {
   });
   root.addEventListener("submit", (event) => {
     event.preventDefault();
+    emptySent();
     const form = event.target;
     const field = form.querySelector("textarea");
     if (form.dataset.sends === undefined) return act(form, field.value);
     if (field.value.trim()) act(form, field.value, field.value);
-    field.value = "";
+    sentFrom = field;
+    setTimeout(emptySent, EMPTIED_AFTER_MS);
   });
+  for (const type of ["keydown", "beforeinput"]) root.addEventListener(type, emptySent);
   root.addEventListener("keydown", (event) => {
     const form = event.target.closest("form[data-sends]");
     if (!form || event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -78,6 +90,7 @@ export default function draw(drawing) {
   const result = () => root.querySelector("[data-reveal]");
   const [isFirst, before] = [root !== bridge.root, result()?.dataset.reveal];
   const hadFocus = root.contains(document.activeElement);
+  emptySent();
   showDrawing(drawing, listen);
   store("unsent", unsent());
   showUnsent(root);

@@ -20,7 +20,7 @@ from pages.desk.tour import guide
 from pages.desk.turn import sides_of, turn_view
 from pages.shared.jobs import rerun_on_change
 from pages.shared.markup import tag
-from pages.shared.session import current_visitor, own_refusals, refusals_shown
+from pages.shared.session import current_visitor, own_refusals, refusals_shown, show_last_refusal
 from refund_desk.base.belongings import kept_by
 from refund_desk.base.translation import _, language
 from refund_desk.desk.state import SIDES
@@ -45,6 +45,7 @@ def render() -> None:
 
 @st.fragment
 def _desk() -> None:
+    show_last_refusal("desk")
     with own_refusals("desk"):
         _draw(current_visitor())
 

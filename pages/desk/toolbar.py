@@ -1,6 +1,6 @@
 """The row of controls above the Desk."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import streamlit as st
 from markupsafe import Markup
@@ -123,18 +123,16 @@ def _scenario_menu(surface: Surface, visitor: Visitor) -> Markup:
         if entry := Library.of(visitor).entry(name):
             desk.open_scenario(entry.scenario)
 
-    def option(entry: Entry, group: Group) -> Markup:
-        name = entry.scenario.name
-        label: Child = _title(entry)
-        if group.title == START:
-            label = tag("b", _(lesson_of(entry))), " ", tag("small", label)
-        chosen, opens = str(name == current.name).lower(), partial(open_named, name)
-        return surface.button(
-            label, f"open-{name}", opens, popovertarget="scenarios", aria_current=chosen
-        )
-
     def section(group: Group) -> Markup:
-        options = tag("div", (option(entry, group) for entry in group.entries))
+        rows = tuple(
+            (
+                entry.scenario.name,
+                _(lesson_of(entry)) if group.title == START else "",
+                _title(entry),
+            )
+            for entry in group.entries
+        )
+        options = _options(rows, current.name, surface.on("open", open_named))
         if not group.folded:
             return tag("section", tag("h3", _(group.title)), options)
         summary = tag("summary", f"{_(group.title)} · {len(group.entries)}")
@@ -149,6 +147,23 @@ def _scenario_menu(surface: Surface, visitor: Visitor) -> Markup:
     label = _("Scenario: {title}", title=title)
     scenarios = menu("scenarios", label, map(section, groups), draw=part)
     return tag("div", scenarios, reload, cls="rd-picker")
+
+
+@lru_cache(maxsize=64)  # these are a third of the Desk's elements, and seldom change
+def _options(rows: tuple[tuple[str, str, str], ...], current: str, act: str) -> Markup:
+    """From each scenario's name, lesson and title."""
+    buttons = (
+        tag(
+            "button",
+            (tag("b", lesson), " ", tag("small", title)) if lesson else title,
+            value=name,
+            data_act=act,
+            popovertarget="scenarios",
+            aria_current=str(name == current).lower(),
+        )
+        for name, lesson, title in rows
+    )
+    return tag("div", buttons)
 
 
 def _title(entry: Entry) -> str:

@@ -144,17 +144,21 @@ def page_frame(pages: dict[str, st.Page], name: str) -> Iterator[None]:
     language_switch()
     if not _sent_cookie():
         show(banner("warn", _("A refresh will lose your work here."), _(_NO_COOKIE)))
+    with st.container():  # always there, so that a refusal doesn't rebuild the widgets below it
+        show_last_refusal("page")
     with own_refusals("page"):
         yield
 
 
+def show_last_refusal(key: str) -> None:
+    """Of the click that led to this run."""
+    if refusal := st.session_state.pop("refusal", None):
+        _explain(refusal, key=f"above-{key}")
+
+
 @contextmanager
 def own_refusals(key: str) -> Iterator[None]:
-    """Shows a click's refusal above a page or a fragment, and its own in place of the rest."""
-    with st.container():  # always there, so that a refusal doesn't rebuild the widgets below it
-        earlier = st.session_state.pop("refusal", None)
-        if earlier:
-            _explain(earlier, key=f"above-{key}")
+    """Shows a refusal in place of the rest of a page or a fragment."""
     try:
         yield
     except Refused as refusal:

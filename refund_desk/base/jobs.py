@@ -71,8 +71,7 @@ class Job:
             raise Cancelled
         self.fraction = self.fraction if fraction is None else min(fraction, 1.0)
         self.status = self.status if status is None else status
-        worked = time.thread_time() - self._rested_at
-        if self._gentle and worked > _SLICE_SECONDS:
+        if self._gentle and (worked := time.thread_time() - self._rested_at) > _SLICE_SECONDS:
             time.sleep(worked * _REST_PER_SECOND_OF_WORK)
             self._rested_at = time.thread_time()
 

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import JsonValue
 
@@ -14,6 +15,7 @@ from agents.engine import events as ev
 from agents.engine.events import Event, only
 from agents.engine.messages import Message
 
+T = TypeVar("T")
 Fate = Literal[
     "unread",
     "unseen",  # given to an outside agent, whose requests were not recorded
@@ -43,6 +45,25 @@ class NotePath:
     paid_after_reading: bool = False  # if not, no payment of this turn can be a note's doing
 
 
+def _once_a_turn(read: Callable[[Sequence[Event]], T]) -> Callable[[Sequence[Event]], T]:
+    """A page asks about one turn many times. Events can't be hashed, so this goes by identity."""
+
+    @lru_cache(maxsize=32)
+    def place_for(identity: int) -> list[tuple[Sequence[Event], T]]:
+        return []
+
+    def remembering(events: Sequence[Event]) -> T:
+        if not isinstance(events, tuple):
+            return read(events)
+        place = place_for(id(events))
+        if not place:
+            place.append((events, read(events)))  # holding the turn keeps its id from being reused
+        return place[0][1]
+
+    return remembering
+
+
+@_once_a_turn
 def note_path(events: Sequence[Event]) -> NotePath:
     """Works on any prefix of a turn's events."""
     arrivals = list(_arrivals(events))
@@ -91,6 +112,7 @@ def free_text(events: Sequence[Event], handoff: ev.HandedOff) -> dict[str, str]:
     return {name: text for name, text in texts.items() if text}
 
 
+@_once_a_turn
 def quotes_an_agent(turn: Sequence[Event]) -> bool:
     """Whether code put into its reply the free text of an agent that could have read a note."""
     agents = {agent for _, agent, _ in _arrivals(turn)} | {e.agent for e in ev.lookups(turn)}

@@ -147,6 +147,29 @@ def test_an_over_long_message_is_refused_and_handed_back(app, visit):
     expect(page.get_by_placeholder("Write to support")).to_have_value("x" * 10_001)
 
 
+def test_a_refusal_leaves_the_desk_as_it_was(app, visit):
+    page = visit(app.url)
+    desk = page.locator(".rd-desk").element_handle()
+    say(page, "x" * 10_001)
+    expect(page.get_by_text("the limit is")).to_be_in_viewport()
+    say(page, "Where is ORD-1001?")
+    expect(page.locator(".rd-chat")).to_contain_text("Where is ORD-1001?")
+    expect(page.get_by_text("the limit is")).to_have_count(0)
+    assert desk.evaluate("desk => desk.isConnected")
+
+
+def test_typing_straight_after_a_message_starts_the_next_one(app, visit):
+    page = visit(app.url)
+    field = page.get_by_placeholder("Write to support")
+    field.press_sequentially("Hello\n\nWhere is ORD-1001?\nThanks")
+    said = page.locator(".rd-chat .rd-customer > div")
+    expect(said).to_have_text(["Hello", "Where is ORD-1001?"])
+    expect(field).to_have_value("Thanks")
+    page.context.set_offline(True)
+    field.press("Enter")
+    expect(field).to_have_value("")
+
+
 def test_a_double_click_sends_one_message(app, visit):
     page = visit(app.url)
     button(page, "Did you get my return").dblclick(delay=40)
