@@ -18,7 +18,7 @@ from pages.desk.surface import Surface
 from pages.desk.toolbar import toolbar
 from pages.desk.tour import guide
 from pages.desk.turn import sides_of, turn_view
-from pages.shared.jobs import rerun_on_change
+from pages.shared.jobs import fragment, rerun_on_change
 from pages.shared.markup import tag
 from pages.shared.session import current_visitor, own_refusals, refusals_shown, show_last_refusal
 from refund_desk.base.belongings import kept_by
@@ -43,7 +43,7 @@ def render() -> None:
     _warm_up_soon()
 
 
-@st.fragment
+@fragment()
 def _desk() -> None:
     show_last_refusal("desk")
     with own_refusals("desk"):

@@ -7,6 +7,7 @@ import streamlit as st
 from agents.wording import msg
 from pages.shared.attempt import loan_notice, whole_attempt
 from pages.shared.controls import model_picker
+from pages.shared.jobs import fragment
 from pages.shared.markup import aside, banner, show, tag
 from pages.shared.session import guarded, refusals_shown
 from refund_desk.base.translation import _
@@ -68,7 +69,7 @@ def _attempt_picker(presenter: Visitor, wall: Wall) -> None:
         )
 
 
-@st.fragment(run_every=1)
+@fragment(every=1)
 def _newer_attempts(wall: Wall, edition: int, listed: int) -> None:
     with refusals_shown():
         newest = max(wall.latest(1), default=0)
@@ -103,7 +104,7 @@ def _lending(presenter: Visitor) -> None:
             st.button(_("Stop lending"), on_click=by_presenter(presenter, lambda: room.lend(None)))
 
 
-@st.fragment(run_every=1)
+@fragment(every=1)
 def _loan_status(presenter: Visitor, lent: bool) -> None:
     room = presenter.sessions.room
     loan = room.loan

@@ -1,12 +1,25 @@
-"""Pages that poll, in a browser too busy to draw between a click and the polls that follow it."""
+"""Pages that poll, when the browser or the server is too busy to keep up."""
+
+import sys
 
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
+from tests.launching import ROOT
+from tests.pages.test_desk import button
+from tests.pages.test_room import sign_in
 from tests.servers.gemini import FakeGemini
 from tests.servers.loopback import Gate
 
 PRESSES = ("trigger_value", "chat_input_value", "json_trigger_value")
+# What it has drawn is still unsent when the next poll comes.
+BUSY_SERVER = """
+import runpy
+from streamlit.runtime import runtime
+
+runtime.MESSAGE_FLUSH_INTERVAL_SECS = 2
+runpy.run_module("refund_desk", run_name="__main__")
+"""
 
 
 class BusyBrowser:
@@ -85,3 +98,14 @@ def test_the_desk_shows_the_newest_turn(launch, visit):
         busy.open_after_polls(gate)
         expect(page.locator(".rd-total")).to_have_text("$80.00")
         expect(page.locator(".rd-hands-on").first).to_contain_text("action: refund")
+
+
+def test_a_busy_server_draws_nothing_over_the_model_button(launch, visit):
+    program = [sys.executable, "-c", BUSY_SERVER]
+    app = launch("--room", program=program, env={"PYTHONPATH": str(ROOT)})
+    page = visit(f"{app.url}/presenter")
+    sign_in(page, app.secret)
+    for codes in (1, 0):
+        page.get_by_text("Show the phone remote").click()
+        expect(page.get_by_role("img", name="QR code")).to_have_count(codes)
+    expect(button(page, "Model:")).to_be_visible()
