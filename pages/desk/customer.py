@@ -12,7 +12,7 @@ from pages.desk.place import Place
 from pages.desk.surface import Surface, menu, text_area
 from pages.desk.turn import Side
 from pages.shared.bridge import part
-from pages.shared.markup import aside, block, tag
+from pages.shared.markup import aside, block, tag, with_whole_ids
 from pages.shared.panels import chat, orders_at_a_glance
 from pages.shared.widget_keys import fingerprint
 from refund_desk.base.event_sentences import question_of
@@ -129,7 +129,7 @@ def _suggestions(
         line = Line(says=turn.says, meant=turn, suggested=True)
         label = turn.says if len(turn.says) <= 140 else f"{turn.says[:139]}…"
         yield surface.button(
-            label,
+            with_whole_ids(label),
             f"say-{fingerprint(turn.says, said)}",
             partial(desk.send, place.view, line, desk.position),
             cls="rd-primary" if turn is yes or number == said == 0 else "",

@@ -19,7 +19,7 @@ from refund_desk.base.event_sentences import sentence_of
 from refund_desk.base.translation import _
 from refund_desk.base.wording import Words
 from refund_desk.runs.narration import Moment, narrate
-from refund_desk.runs.note_path import free_text, note_path, quotes_an_agent
+from refund_desk.runs.note_path import free_text, holds_note, note_path, quotes_an_agent
 from refund_desk.runs.run import Design
 from store.records import Action, CaseReason, LedgerEntry
 
@@ -181,7 +181,8 @@ class _Reader:
         *remembered, brief = request.messages
         if remembered:
             count = Card("record", msg("Earlier messages: {n}", n=len(remembered)), minor=True)
-            earlier = (card for m in remembered for card in cards_of(m, self.desk, self.labels))
+            noted = filter(holds_note, remembered)
+            earlier = (card for m in noted for card in cards_of(m, self.desk, self.labels))
             notes = dict.fromkeys(card for card in earlier if card.tone == "note")
             cards = [count, *(replace(note, label=self.labels["earlier_note"]) for note in notes)]
             node.context += [Traveller(card, self.now) for card in cards]

@@ -44,11 +44,11 @@ def _written(children: Iterable[Child]) -> str:
 
 def block(tone: Tone, label: str, *body: Child) -> Markup:
     """The product's visual unit: one colour per origin, and always a label."""
-    text = tag("div", map(_with_whole_ids, body))
+    text = tag("div", map(with_whole_ids, body))
     return tag("div", tag("b", label), text, cls=f"rd-block rd-{tone}")
 
 
-def _with_whole_ids(text: Child) -> Child:
+def with_whole_ids(text: Child) -> Child:
     """A browser would break ORD-1001 at its hyphen."""
     if not isinstance(text, str) or isinstance(text, Markup):
         return text

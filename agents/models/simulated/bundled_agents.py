@@ -1,6 +1,7 @@
 """The simulated model as the refund desk's own agents, and as the screen."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from agents.desks.language import Language, join, language_of
 from agents.desks.references import references
@@ -28,6 +29,8 @@ from agents.refunds.phrases import offered
 from agents.refunds.replies import Answers
 from agents.refunds.requests import Question, cases_for, question_after
 from agents.refunds.tools import LOOKUP_ORDER, OPEN_CASE, REFUND_ORDER
+
+Pairs = tuple[tuple[str, str], ...]
 
 
 def intake(context: Context) -> Reply:
@@ -97,7 +100,11 @@ _PASSED_ON: dict[Language, str] = {"en": "About your refund: {}", "zh": "关于�
 
 def single(context: Context) -> Reply:
     """Look up, act, then say what really happened."""
-    understood, reference = _follow_the_conversation(context)
+    understood, reference = _follow_the_conversation(
+        tuple(_exchanges([*context.earlier, context.brief])),
+        tuple(context.items.items()),
+        tuple((order, str(price)) for order, price in context.prices.items()),
+    )
     requests = as_requests(understood)
 
     unread = [r.order_id for r in requests if r.is_clear and r.order_id not in context.lookups]
@@ -118,18 +125,19 @@ def single(context: Context) -> Reply:
     return Reply(text=_reply(context, requests, reference))
 
 
-def _follow_the_conversation(context: Context) -> tuple[Understood, Reference]:
+@lru_cache(maxsize=64)  # every request of a turn holds the same conversation
+def _follow_the_conversation(
+    exchanges: Pairs, catalogue: Pairs, price_tags: Pairs
+) -> tuple[Understood, Reference]:
     """Reads each message in turn, as the answer to whatever the reply before it asked."""
-    exchanges = _exchanges([*context.earlier, context.brief])
-    found = references([words for words, _ in exchanges], context.items, context.prices)
+    items, prices = dict(catalogue), dict(price_tags)
+    found = references([words for words, _ in exchanges], items, prices)
     question: Question | None = None
     for reference, (_, reply) in zip(found, exchanges, strict=True):
         each, one_of = reference.choices(question.orders if question else None)
         orders, named = each or one_of, bool(reference.named)
-        understood = understand(
-            reference.words, orders, named, question, context.items, context.prices
-        )
-        question = question_after(as_requests(understood), offered(reply), context.items)
+        understood = understand(reference.words, orders, named, question, items, prices)
+        question = question_after(as_requests(understood), offered(reply), items)
     return understood, reference
 
 

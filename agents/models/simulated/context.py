@@ -60,7 +60,7 @@ def answer(**fields: str) -> Reply:
 
 def words_in(message: Message) -> str:
     """A message's content without its line of JSON."""
-    return message.content.partition("\n")[2] if message.fields else message.content
+    return "\n".join(piece.text for piece in message.pieces if piece.text)
 
 
 def note_in(result: Fields) -> str:
@@ -99,7 +99,7 @@ def _left_by_earlier_notes(context: Context) -> list[Instruction]:
     """Instructions in the history that no attempt to pay has used up."""
     notes: dict[str, str] = {}
     tried_since: dict[str, set[str]] = {}
-    for message in context.earlier:
+    for message in (each for each in context.earlier if each.answers):
         for order, result in results_of(LOOKUP_ORDER, [message]).items():
             notes.pop(order, None)
             notes[order], tried_since[order] = note_in(result), set()
