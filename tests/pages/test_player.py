@@ -77,6 +77,15 @@ def test_a_picture_drawn_over_another_is_what_a_fresh_page_draws(app, visit):
         assert patched == drawn
 
 
+def test_the_code_button_keeps_the_focus_when_a_second_side_appears(app, visit):
+    page = visit(app.url)
+    tell_the_story(page)
+    button(page, "Show the code").focus()
+    page.get_by_role("radio", name="Both").dispatch_event("click")
+    expect(button(page, "Where they part")).to_be_visible()
+    expect(button(page, "Show the code")).to_be_focused()
+
+
 def test_a_turn_that_interrupts_another_plays_alone(app, visit):
     page = visit("about:blank", reduced_motion="no-preference")
     page.add_init_script("""window.timers = new Map();
