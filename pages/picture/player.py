@@ -86,7 +86,7 @@ def player(
         _slider(last, max(parts, default=None), words["step"]),
         tag("button", _("Where they part"), data_goes_to=str(max(parts)), cls="rd-parting")
         if parts
-        else tag("span", hidden=""),  # so that the buttons after it stay themselves in a redraw
+        else tag("span", hidden=""),  # holds the place, since a redraw matches by position
     )
     bar = tag("div", controls, extras, cls="rd-controls") if last >= 0 else None
     return _player(key, last, tag("div", reels, cls="rd-reels"), bar)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from agents.desks.language import Language, join, language_of
-from agents.desks.references import references
+from agents.desks.references import Items, references
 from agents.engine.architecture import Reference
 from agents.engine.messages import Message
 from agents.engine.model import Reply
@@ -29,8 +29,6 @@ from agents.refunds.phrases import offered
 from agents.refunds.replies import Answers
 from agents.refunds.requests import Question, cases_for, question_after
 from agents.refunds.tools import LOOKUP_ORDER, OPEN_CASE, REFUND_ORDER
-
-Pairs = tuple[tuple[str, str], ...]
 
 
 def intake(context: Context) -> Reply:
@@ -127,7 +125,7 @@ def single(context: Context) -> Reply:
 
 @lru_cache(maxsize=64)  # every request of a turn holds the same conversation
 def _follow_the_conversation(
-    exchanges: Pairs, catalogue: Pairs, price_tags: Pairs
+    exchanges: tuple[tuple[str, str], ...], catalogue: Items, price_tags: Items
 ) -> tuple[Understood, Reference]:
     """Reads each message in turn, as the answer to whatever the reply before it asked."""
     items, prices = dict(catalogue), dict(price_tags)
